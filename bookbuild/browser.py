@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from playwright.sync_api import Browser, Page, sync_playwright
 
 NAMES = ["chromium", "chromium-browser", "google-chrome"]
-DESKTOP, PHONE = 1400, 375
+DESKTOP = 1400
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from threading import Thread
 
 from playwright.sync_api import Browser, Page, Route, expect
 
-from .browser import DESKTOP, PHONE, chromium, visit
+from .browser import DESKTOP, chromium, visit
+from .legibility import PHONE
 from .page_rules import RULES
 
 SEARCH_WORD = "betweenness"

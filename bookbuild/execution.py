@@ -28,16 +28,16 @@ QUIET_KERNEL = {"TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREA
 
 def cache_folder(root: Path) -> Path:
     """Where outputs are kept. Its name changes with everything that a page's code depends on."""
-    digest = hashlib.sha256()
-    for file in sorted(file for pattern in INPUTS for file in root.glob(pattern)):
-        if file.is_file() and "__pycache__" not in file.parts:
-            digest.update(file.relative_to(root).as_posix().encode() + file.read_bytes())
-    return root / "_build" / "executed" / digest.hexdigest()[:16]
+    files = [file for pattern in INPUTS for file in root.glob(pattern)]
+    sources = [file for file in files if file.is_file() and "__pycache__" not in file.parts]
+    return root / "_build" / "executed" / _digest(sources, root)
 
 
 def kernel_folder() -> Path:
     """Where numba should keep compiled code. Left alone, it misses edits to a kernel's callees."""
-    return cache_folder(Path(__file__).parents[1]) / "kernels"
+    root = Path(__file__).parents[1]
+    kernels = [file for file in root.glob("sna_helpers/**/*.py") if b"numba" in file.read_bytes()]
+    return root / "_build" / "kernels" / _digest([*kernels, root / "requirements.txt"], root)
 
 
 def read(text: str, cache: str | Path) -> NotebookNode:
@@ -64,11 +64,12 @@ def workers() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn"))
 
 
-def run(notebook: NotebookNode, **environment: str) -> None:
-    """Run every cell, in a new kernel and an empty folder."""
+def run(notebook: NotebookNode, *arguments: str, **environment: str) -> None:
+    """Run every cell, in an empty folder and a new kernel that is started with `arguments`."""
     import_module("matplotlib.font_manager")  # its first import ever warns: not in a page, then
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(notebook, config=KERNEL, timeout=900, allow_errors=True)
+        client.extra_arguments = list(arguments)
         client.execute(cwd=folder, env=os.environ | QUIET_KERNEL | environment)
 
 
@@ -92,6 +93,13 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def _digest(files: list[Path], root: Path) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        digest.update(file.relative_to(root).as_posix().encode() + file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
 def _outputs_file(notebook: NotebookNode, cache: Path) -> Path:
     code = json.dumps([cell.source for cell in code_cells(notebook)])
     return cache / f"{hashlib.sha256(code.encode()).hexdigest()[:16]}.json"
@@ -107,7 +115,8 @@ def _is_stale(page: Path, cache: Path) -> bool:
 def _execute_page(page: Path, cache: Path) -> tuple[Path, float, list[str]]:
     notebook = read_myst_markdown_notebook(page.read_text("utf-8"))
     before = sum(os.times()[2:4])
-    run(notebook, SNA_STATIC_FIGURES="1", NUMBA_CACHE_DIR=str(kernel_folder()))
+    environment = {"SNA_STATIC_FIGURES": "1", "NUMBA_CACHE_DIR": str(kernel_folder())}
+    run(notebook, "--ext=bookbuild.legibility", **environment)
     seconds = sum(os.times()[2:4]) - before
 
     # Written whole or not at all, so that an interrupted build leaves nothing half made.

@@ -71,7 +71,7 @@ def execute_pages(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> lis
     executed = []
     for page, seconds, faults in execution.execute(list(names), cache):
         logger.info(f"Executed {names[page]} in {seconds:.0f} CPU seconds")
-        for fault in faults[:3]:  # later ones mostly follow from the first
+        for fault in faults[:12]:
             logger.warning(fault, location=names[page])
         executed.append(names[page])
     return executed

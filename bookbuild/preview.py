@@ -11,8 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from .browser import PHONE, chromium, visit
+from .browser import chromium, visit
 from .execution import without_color
+from .legibility import PHONE
 
 ROOT = Path(__file__).parents[1]
 SLICE = 1500

@@ -67,7 +67,7 @@ def plot_intervals(
     colorings = _overlaid(frames, color) if isinstance(frame, Mapping) else [color_by(color, frame)]
     if ax is None:
         height = 1.1 + len(rows) * (0.12 + 0.1 * len(frames))
-        ax = plt.subplots(figsize=(6.6, height), layout="constrained")[1]
+        ax = plt.subplots(figsize=(6, height), layout="constrained")[1]
 
     height_of = {row: height for height, row in enumerate(rows)}
     step = min(0.3, 0.7 / len(frames))

@@ -97,7 +97,7 @@ def draw_network(
     scale = np.ones(network.size) if size is None else _relative_radii(column(size, network.nodes))
     xy = arrange(network.ties) if positions is None else _coordinates(positions, network)
     if ax is None:
-        ax = plt.subplots(figsize=(6.6, 4.6), layout="constrained")[1]
+        ax = plt.subplots(figsize=(6, 4.6), layout="constrained")[1]
 
     room = np.prod(points(ax)) / network.size
     names = _names(labels, network, room)

@@ -29,16 +29,16 @@ STYLE: dict[Any, Any] = {
     "axes.titlesize": 11,
     "figure.constrained_layout.use": True,
     "figure.dpi": 100,
-    "figure.figsize": (6.6, 4.0),
-    "font.size": 10.5,
+    "figure.figsize": (6.0, 3.8),
+    "font.size": 11,
     "grid.color": "#E6E6E6",
     "image.cmap": "viridis",
-    "legend.fontsize": 9.5,
+    "legend.fontsize": 10.5,
     "legend.frameon": False,
     "lines.linewidth": 1.8,
     "savefig.dpi": 200,
-    "xtick.labelsize": 9.5,
-    "ytick.labelsize": 9.5,
+    "xtick.labelsize": 10.5,
+    "ytick.labelsize": 10.5,
 }
 """The settings behind `use_style`. ``matplotlib.rc_context(STYLE)`` applies them for a while."""
 

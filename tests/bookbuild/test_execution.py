@@ -63,3 +63,11 @@ def test_a_preview_forgives_only_references_to_other_pages():
     assert points_elsewhere("WARNING: 'myst' cross-reference target not found: 'app-api'", "02")
     assert not points_elsewhere("WARNING: undefined label: 'fig-02-map'", "02")
     assert not points_elsewhere("WARNING: could not find bibtex key", "02")
+
+
+def test_text_that_a_phone_would_shrink_too_far_is_a_fault(tmp_path):
+    code = "import matplotlib.pyplot as plt\nplt.subplots(figsize=({}, 2))[1].set_title('Hubs');"
+    pages = [write_page(tmp_path / f"{inches}.md", code.format(inches)) for inches in (6, 7)]
+    (_, _, narrow), (_, _, [wide]) = execution.execute(pages, tmp_path / "cache")
+    assert not narrow
+    assert "it has 10 points, and a figure 7 inches wide needs 11.4" in wide
