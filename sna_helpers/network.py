@@ -35,12 +35,13 @@ class Network:
         _validate(graph)
         position = {node: index for index, node in enumerate(graph)}
         ties = _mark(graph.edges, position, graph.is_directed())
-        unobserved = _mark(graph.graph.get("unobserved", ()), position, graph.is_directed())
+        unobserved = _mark(_unobserved_pairs(graph), position, graph.is_directed())
         labels = pd.Index(list(graph), name="node", tupleize_cols=False)
         if (both := np.argwhere(ties & unobserved)).size:
             raise ValueError(
                 f"The pair {tuple(labels[both[0]])} is both a tie and in "
-                "graph.graph['unobserved']. Remove it from one of the two."
+                "graph.graph['unobserved']. Remove it from one of the two. NetworkX leaves that "
+                "set as it was when it reverses ties or drops their direction."
             )
         nodes = pd.DataFrame([attributes for _, attributes in graph.nodes.data()], index=labels)
         return cls(ties, unobserved, graph.is_directed(), nodes, dict(graph.graph))
@@ -146,6 +147,19 @@ def _validate(graph: nx.Graph) -> None:
             f"The graph has {len(graph):,} nodes, and the limit is {MAX_NODES:,}. "
             "NetworkX itself measures larger networks."
         )
+
+
+def _unobserved_pairs(graph: nx.Graph) -> list[tuple[Hashable, Hashable]]:
+    """The unobserved pairs, unless they go by other names and would pass for non-ties."""
+    pairs = list(graph.graph.get("unobserved", ()))
+    is_subgraph = nx.is_frozen(graph) or set(graph) <= set(graph.graph.get("roster", ()))
+    if pairs and not is_subgraph and not any(node in graph for pair in pairs for node in pair):
+        raise ValueError(
+            f"graph.graph['unobserved'] holds pairs such as {pairs[0]!r}, but names no node of "
+            f"the graph, whose first is {next(iter(graph))!r}. If the nodes were renamed, rename "
+            "the pairs too. If those nodes were removed, set it to set()."
+        )
+    return pairs
 
 
 def _mark(pairs: Any, position: Mapping[Hashable, int], directed: bool) -> np.ndarray:

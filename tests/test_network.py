@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import networkx as nx
+import pandas as pd
 import pytest
 
 import sna_helpers as sna
@@ -59,6 +60,24 @@ def test_a_stack_turns_back_into_the_graph():
 def test_bad_graphs_name_the_cause(graph, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         Network.from_graph(graph)
+
+
+def test_unobserved_pairs_are_not_lost_when_nodes_are_renamed():
+    ties = pd.DataFrame({"from": list("ABC"), "to": list("BCD"), "value": ["1", "1", "NA"]})
+    graph = sna.read_network(ties, directed=False)
+    with pytest.raises(ValueError, match="rename the pairs too"):
+        sna.graph_measures(nx.convert_node_labels_to_integers(graph))
+    with pytest.raises(ValueError, match=r"such as \(1, 3\).*first is '1'"):
+        sna.graph_measures(nx.Graph(["12", "23"], unobserved={(1, 3)}))
+
+
+def test_a_part_that_holds_no_unobserved_pair_is_complete():
+    ties = pd.DataFrame({"from": list("ABC"), "to": list("BCD"), "value": ["1", "1", "NA"]})
+    read = sna.read_network(ties, directed=False)
+    read.remove_nodes_from("CD")
+    by_hand = nx.Graph(["AB", "BC", "DE"], unobserved={("C", "D")}).subgraph("AB")
+    assert Network.from_graph(read).is_complete
+    assert Network.from_graph(by_hand).is_complete
 
 
 def test_loading_a_network_imports_no_heavy_library():

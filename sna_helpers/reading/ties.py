@@ -45,6 +45,8 @@ def build_graph(
     unknown = strongest[strongest["value"].isna()]
     unobserved = set(zip(names[unknown["sender"]], names[unknown["receiver"]], strict=True))
     graph.graph["unobserved"] = unobserved | _unanswered(graph, edges.respondents, reading)
+    if graph.graph["unobserved"]:
+        graph.graph["roster"] = tuple(names)  # It tells removing nodes from renaming them.
     if directed and not is_stated and len(ties) >= 10 and nx.overall_reciprocity(graph) == 0:
         reading.doubt(
             "Read as directed, but no tie is returned. If each pair is listed once and has no "
