@@ -9,9 +9,9 @@ import warnings
 import numpy as np
 
 import sna_helpers as sna
-from sna_helpers.ergm.posterior_chains import exchange
-from sna_helpers.ergm.posterior_runs import Simulator
 from sna_helpers.models.convergence import diagnose
+from sna_helpers.models.ergm.chains import exchange
+from sna_helpers.models.ergm.runs import Simulator
 from sna_helpers.models.priors import normal_prior
 
 from .harness import first_call, has_python_peer, network, report, timed

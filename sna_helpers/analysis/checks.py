@@ -1,6 +1,6 @@
 """Goodness of fit: could the model have made the network that was seen?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from textwrap import fill
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import unknown
+from ..measures import Stack
 from ..models.result import Fit
 from ..network import Seed
 from . import surprise, verdict
@@ -149,7 +150,16 @@ def check(
         if name not in FEATURES:
             raise unknown("statistic", name, FEATURES)
 
-    pools = _pools(result, names, draws, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    replicates = (Stack(ties, network.directed) for ties in result.shown_stacks(draws, rng))
+    return check_against(result, replicates, names, rng)
+
+
+def check_against(
+    result: Fit, replicates: Iterable[Stack], names: list[str], rng: np.random.Generator
+) -> Check:
+    """`check`, with replicates that the caller draws."""
+    pools = _pools(result, replicates, names, rng)
     observed = {name: pool.iloc[0].rename("observed") for name, pool in pools.items()}
     drawn = {name: pool.iloc[1:].reset_index(drop=True) for name, pool in pools.items()}
     table, p = _test(pools)
@@ -159,7 +169,7 @@ def check(
     return Check(
         table,
         p,
-        verdict.write(table, failures, result.specification, draws),
+        verdict.write(table, failures, result.specification, len(drawn[names[0]])),
         verdict.failed_measures(failures, result.specification),
         observed,
         drawn,
@@ -167,13 +177,16 @@ def check(
 
 
 def _pools(
-    result: Fit, names: list[str], draws: int, rng: np.random.Generator
+    result: Fit, replicates: Iterable[Stack], names: list[str], rng: np.random.Generator
 ) -> dict[str, pd.DataFrame]:
     """Each statistic of the observed network, in the first row, and of replicated reports."""
-    yardstick, seen = Yardstick(result.specification, names), ~result.network.unobserved
-    chunks = [yardstick.compute(result.network.ties[None])]
-    for stack in result.shown_stacks(draws, rng):
-        chunks.append(yardstick.compute(result.as_reported(stack, rng).astype(bool) & seen))
+    network, yardstick = result.network, Yardstick(result.specification, names)
+    chunks = [yardstick.compute(Stack(network.ties[None], network.directed))]
+    for stack in replicates:
+        reports = result.as_reported(stack.ties, rng) & ~network.unobserved
+        # Where the reports are the replicates, measures that the stack has worked out still hold.
+        is_same = np.array_equal(reports, stack.ties)
+        chunks.append(yardstick.compute(stack if is_same else Stack(reports, network.directed)))
     return {name: yardstick.label(name, np.vstack([c.pop(name) for c in chunks])) for name in names}
 
 

@@ -10,7 +10,7 @@ from scipy.special import logsumexp
 
 from ..models.pair_fit import PairFit
 from ..models.result import Fit
-from ..progress import progress
+from ..progress import counted
 
 MAX_PARETO_K = 0.7
 NEGLIGIBLE_VARIANCE = 1e-12
@@ -126,18 +126,15 @@ def _predictive_scores(results: list[PairFit]) -> pd.DataFrame:
 def _score_observations(result: PairFit, both_ways: bool) -> pd.DataFrame:
     """A row an observation, holding its share of each score."""
     pointwise = result.pointwise(both_ways)
-    columns = pointwise.column_of_observation
-    if len(columns) == 0:
+    kinds = pointwise.kind_of_observation
+    if len(kinds) == 0:
         raise ValueError("No pair was observed, so there is nothing to score.")
-    parts = []
-    with progress("Scoring pairs", columns.max() + 1) as bar:
-        for block in pointwise.blocks:
-            parts.append(_score_columns(np.ascontiguousarray(block.T)))
-            bar.update(len(parts[-1]))
-    return pd.concat(parts).iloc[columns].reset_index(drop=True)
+    blocks = counted(pointwise.blocks, "Scoring pairs", kinds.max() + 1)
+    parts = [_score_rows(block) for block in blocks]
+    return pd.concat(parts).iloc[kinds].reset_index(drop=True)
 
 
-def _score_columns(log_likelihood: np.ndarray) -> pd.DataFrame:
+def _score_rows(log_likelihood: np.ndarray) -> pd.DataFrame:
     """WAIC and LOO from an (observation, draw) array."""
     observations, draws = log_likelihood.shape
     fitted = logsumexp(log_likelihood, axis=1) - np.log(draws)

@@ -128,7 +128,14 @@ def intervals(
     if not (isinstance(level, Real) and 0 < level < 1):
         raise ValueError(f"level must lie between 0 and 1, as 0.95 does, not {level!r}.")
     drawn = result.measure_draws(as_names(measures), draws, seed, reconstruct)
-    names = [str(name) for name in drawn.data_vars]
+    return intervals_of(result, drawn, Question.WHAT_WAS if reconstruct else result.question, level)
+
+
+def intervals_of(
+    result: Fit, drawn: xr.Dataset, question: Question, level: float = 0.95
+) -> Intervals:
+    """`intervals`, from measures that the caller has drawn."""
+    network, names = result.network, [str(name) for name in drawn.data_vars]
     observed = (
         result.observed_measures(names) if network.is_complete else drawn.head(draw=1) * np.nan
     )
@@ -140,7 +147,6 @@ def intervals(
     index = pd.MultiIndex.from_product([network.labels, of_nodes], names=["node", "measure"])
     nodes = as_table(by_node, index)
     whole = as_table([rows[name] for name in of_whole], pd.Index(of_whole, name="measure"))
-    question = Question.WHAT_WAS if reconstruct else result.question
     return Intervals(nodes, whole, drawn, question, level, network)
 
 

@@ -11,8 +11,7 @@ from ..ergm.census import shared_partner_counts
 from ..ergm.model import Model
 from ..ergm.statistic import Curved
 from ..formula.specification import Specification
-from ..measures import GRAPH_MEASURES, distance_counts
-from ..measures.stack import CENTRALITIES, Stack
+from ..measures.stack import CENTRALITIES, GRAPH_MEASURES, Stack
 
 DEGREES = ("outdegree", "indegree", "degree")
 
@@ -64,12 +63,12 @@ class Yardstick:
     specification: Specification
     names: Sequence[str]
 
-    def compute(self, ties: np.ndarray) -> dict[str, np.ndarray]:
-        """The statistics of a Boolean stack, each as (draw, part)."""
-        stack = Stack(ties, self.specification.network.directed)
+    def compute(self, stack: Stack) -> dict[str, np.ndarray]:
+        """The statistics of a stack, each as (draw, part)."""
+        ties = stack.ties
         others = {
             "shared_partners": lambda: shared_partner_counts(ties, stack.directed),
-            "distances": lambda: distance_counts(ties, stack.directed),
+            "distances": lambda: stack.distance_counts // (1 if stack.directed else 2),
             "model": lambda: self._model.count(ties),
         }
         base = {n: n.removesuffix("_spread").removesuffix("_distribution") for n in self.names}

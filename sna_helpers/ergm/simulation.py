@@ -14,7 +14,7 @@ from ..errors import ConvergenceError, listing, unknown
 from ..formula.specification import specify
 from ..models.result import collect, require_count, stack_sizes
 from ..network import Seed
-from ..progress import progress
+from ..progress import counted
 from .model import CERTAIN, Model
 from .sampler import Sampler
 from .statistic import PAIRS, TIES
@@ -64,14 +64,8 @@ def simulate(
     require_count("draws", draws)
     model = Model(specify(graph, formula))
     values = _in_order(coefficients, model)
-
-    def shown_stacks() -> Iterator[np.ndarray]:
-        with progress("Drawing networks", draws) as bar:
-            for stack in draw_stacks(model, values[None], draws, np.random.default_rng(seed)):
-                yield stack
-                bar.update(len(stack))
-
-    return collect(model.network, shown_stacks(), draws)
+    stacks = draw_stacks(model, values[None], draws, np.random.default_rng(seed))
+    return collect(model.network, counted(stacks, "Drawing networks", draws), draws)
 
 
 def draw_stacks(

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.linalg import solve_triangular
 
 from ..errors import listing
+from ..kinds import examples, split
 from .specification import Specification
 
 MAX_CELLS = 50_000_000
@@ -35,16 +35,14 @@ def pool(specification: Specification, diagonal: bool = False) -> Design:
     senders, receivers = network.pairs(diagonal)
     row = np.zeros(len(senders), dtype=np.int64)
     for covariate in covariates:
-        codes, values = pd.factorize(covariate.value(senders, receivers))
-        row, distinct = pd.factorize(row * len(values) + codes)
-        if len(distinct) * len(covariates) > MAX_CELLS:
+        row = split(row, covariate.value(senders, receivers))
+        if (kinds := row.max() + 1) * len(covariates) > MAX_CELLS:
             raise ValueError(
-                f"{len(covariates):,} coefficients for at least {len(distinct):,} kinds of pair "
+                f"{len(covariates):,} coefficients for at least {kinds:,} kinds of pair "
                 f"pass the limit of {MAX_CELLS:,} numbers. Use fewer levels, round continuous "
                 "attributes, or replace sender, receiver and sociality by actor effects."
             )
-    example = np.empty(row.max() + 1, dtype=np.int64)
-    example[row] = np.arange(len(row))
+    example = examples(row)
     rows = np.empty((len(example), len(covariates)))
     for column, covariate in enumerate(covariates):
         rows[:, column] = covariate.value(senders[example], receivers[example])

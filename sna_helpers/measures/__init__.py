@@ -1,9 +1,9 @@
 """Descriptive measures, each written once for a stack of networks.
 
-``tables`` labels what ``stack`` defines. The other modules hold the compiled loops.
+``tables`` and ``structure`` label what ``stack`` defines. The rest are compiled loops.
 """
 
-from .stack import GRAPH_MEASURES, NODE_MEASURES, distance_counts, triad_counts
+from .stack import GRAPH_MEASURES, NODE_MEASURES, Stack
 from .structure import (
     components,
     distances,
@@ -12,15 +12,14 @@ from .structure import (
     structure_statistics,
     triad_census,
 )
-from .tables import graph_measures, node_measures, replicate_measures
-from .triads import TRIAD_TYPES
+from .tables import Ledger, graph_measures, node_measures, replicate_measures
 
 __all__ = [
     "GRAPH_MEASURES",
     "NODE_MEASURES",
-    "TRIAD_TYPES",
+    "Ledger",
+    "Stack",
     "components",
-    "distance_counts",
     "distances",
     "dyad_census",
     "graph_measures",
@@ -29,5 +28,4 @@ __all__ = [
     "replicate_measures",
     "structure_statistics",
     "triad_census",
-    "triad_counts",
 ]

@@ -33,7 +33,7 @@ class Stack:
         self.size = ties.shape[-1]
         self.directed = directed
         self.damping = damping
-        self._ties = ties
+        self.ties = ties
         self._itself = bits.pack(np.eye(self.size, dtype=bool))
 
     def measure(self, names: Sequence[str]) -> dict[str, np.ndarray]:
@@ -50,7 +50,7 @@ class Stack:
 
     @cached_property
     def sends(self) -> np.ndarray:
-        return bits.pack(self._ties) & ~self._itself
+        return bits.pack(self.ties) & ~self._itself
 
     @cached_property
     def receives(self) -> np.ndarray:
@@ -134,6 +134,12 @@ class Stack:
     def returned_count(self) -> np.ndarray:
         return bits.count(self.sends & self.receives).sum(axis=1)
 
+    @property
+    def distance_counts(self) -> np.ndarray:
+        """(draw, n): the pairs at each distance from 1 to n - 1, and then those out of reach."""
+        finite = self.paths.pairs_at[:, 1:]
+        return np.column_stack([finite, self.size * (self.size - 1) - finite.sum(axis=1)])
+
     # Measures of whole networks.
 
     @property
@@ -208,23 +214,6 @@ class Stack:
         scores = getattr(self, name)
         shortfall = (scores.max(axis=1, keepdims=True) - scores).sum(axis=1)
         return _ratio(shortfall, divisors[name][not self.directed])
-
-
-def distance_counts(ties: np.ndarray, directed: bool) -> np.ndarray:
-    """Count the pairs of each network in a (draw, n, n) stack by distance, as (draw, n).
-
-    The columns are the distances 1 to n - 1, then infinity. An undirected pair counts once.
-    """
-    size = ties.shape[-1]
-    finite = Stack(ties, directed).paths.pairs_at[:, 1:]
-    counts = np.column_stack([finite, size * (size - 1) - finite.sum(axis=1)])
-    return counts if directed else counts // 2
-
-
-def triad_counts(ties: np.ndarray, directed: bool) -> np.ndarray:
-    """Count the triads of each network in a (draw, n, n) stack, by ``TRIAD_TYPES[directed]``."""
-    stack = Stack(ties, directed)
-    return triads.census(stack.sends, stack.receives, directed)
 
 
 def _ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import unknown
 from ..network import MAX_NODES, Network
-from ..progress import progress
+from ..progress import counted
 from .stack import DAMPING, GRAPH_MEASURES, NODE_MEASURES, ONLY_ON_REQUEST, Stack
 
 type Names = str | Iterable[str] | None
@@ -154,7 +154,6 @@ def replicate_measures(
     >>> replicate_measures([[[0, 1], [0, 0]], [[0, 1], [1, 0]]])["density"].to_numpy().tolist()
     [0.5, 1.0]
     """
-    names = _choose(measures, NODE_MEASURES + GRAPH_MEASURES, "measure")
     _check_damping(damping)
     coords: dict[str, np.ndarray] = {}
     if isinstance(networks, xr.DataArray):
@@ -165,18 +164,36 @@ def replicate_measures(
     ties = np.asarray(networks)
     _check_shape(ties.shape)
     draws, size, _ = ties.shape
-    step = max(1, CELLS_A_CHUNK // size**2)
-    values: dict[str, np.ndarray] = {}
-    with progress("Measuring networks", draws) as bar:
-        for start in range(0, draws, step):
-            chunk = ties[start : start + step]
-            for name, value in _checked_stack(chunk, directed, damping).measure(names).items():
-                if name not in values:
-                    values[name] = np.empty((draws, *value.shape[1:]), value.dtype)
-                values[name][start : start + step] = value
-            bar.update(len(chunk))
-    variables = {name: (("draw", "node")[: value.ndim], value) for name, value in values.items()}
-    return xr.Dataset(variables, {"node": np.arange(size)} | coords)
+    ledger, step = Ledger(measures, draws), max(1, CELLS_A_CHUNK // size**2)
+    chunks = (ties[start : start + step] for start in range(0, draws, step))
+    for chunk in counted(chunks, "Measuring networks", draws):
+        ledger.add(_checked_stack(chunk, directed, damping))
+    return ledger.dataset(np.arange(size)).assign_coords(coords)
+
+
+class Ledger:
+    """The measures of so many `draws`, entered a stack at a time so that no network is kept."""
+
+    def __init__(self, measures: Names, draws: int) -> None:
+        self.names = _choose(measures, NODE_MEASURES + GRAPH_MEASURES, "measure")
+        self.draws, self.entered = draws, 0
+        self.values: dict[str, np.ndarray] = {}
+
+    def add(self, stack: Stack) -> Stack:
+        """Enter a stack, and hand it on with all that it has worked out."""
+        rows = slice(self.entered, self.entered + len(stack.ties))
+        for name, value in stack.measure(self.names).items():
+            if name not in self.values:
+                self.values[name] = np.empty((self.draws, *value.shape[1:]), value.dtype)
+            self.values[name][rows] = value
+        self.entered = rows.stop
+        return stack
+
+    def dataset(self, nodes: np.ndarray) -> xr.Dataset:
+        """Node measures with dimensions (draw, node), and graph measures with dimension draw."""
+        dims = "draw", "node"
+        variables = {name: (dims[: value.ndim], value) for name, value in self.values.items()}
+        return xr.Dataset(variables, {"node": nodes})
 
 
 def observe(graph: nx.Graph, task: str, damping: float = DAMPING) -> tuple[Stack, pd.Index]:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import linalg, sparse
 
 from ..errors import ConvergenceError
 from ..formula.design import Design, refuse_collinear
 from ..formula.specification import Specification
+from ..kinds import sort_into_kinds
 from .estimate import Estimate
 
 # Columns: the tie out, the tie back, and both at once.
@@ -72,9 +72,10 @@ def fit_exact(specification: Specification, design: Design) -> Estimate:
     table = np.vstack([table, np.eye(table.shape[1])[place]])
 
     i, j = np.triu_indices(network.size, 1)
-    code = 3 * design.row_of_pair.astype(np.int64) + network.ties + 2 * network.unobserved
-    kind, distinct = pd.factorize(code[i, j] * 3 * len(table) + code[j, i])
-    rows, seen = np.divmod(np.column_stack(np.divmod(distinct, 3 * len(table))), 3)
+    ways, state = [(i, j), (j, i)], network.ties + 2 * network.unobserved.astype(np.int8)
+    kind, example = sort_into_kinds(m[way] for m in (design.row_of_pair, state) for way in ways)
+    ends = np.column_stack([i[example], j[example]])
+    rows, seen = (matrix[ends, ends[:, ::-1]] for matrix in (design.row_of_pair, state))
     agrees = ((seen[:, None] == STATES_OF_PAIR[:, :2]) | (seen[:, None] == 2)).all(axis=2)
     rows = np.column_stack([rows, np.full(len(rows), len(table) - 1)])
     return maximise(Outcomes(table, STATES_OF_PAIR, rows, agrees, np.bincount(kind)))

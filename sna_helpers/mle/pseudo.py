@@ -1,13 +1,14 @@
 """Pseudo-likelihood: a logistic regression of each tie on its change statistics."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-import pandas as pd
 
 from ..ergm.model import Model
 from ..errors import ConvergenceError
 from ..formula.design import refuse_collinear
+from ..kinds import sort_into_kinds
 from .estimate import Estimate
 from .exact import fit_logistic
 
@@ -25,15 +26,11 @@ def change_table(model: Model, jacobian: np.ndarray) -> tuple[np.ndarray, np.nda
     seen = ~network.unobserved[i, j]
     i, j = i[seen], j[seen]
     dependent = np.flatnonzero(jacobian[model.is_dependent].any(axis=0))
-    row = pd.factorize(design.row_of_pair[i, j])[0]
-    for column in dependent:
-        codes, values = pd.factorize(model.changes(jacobian[:, column], i, j).round(9))
-        row = pd.factorize(row * len(values) + codes)[0]
+    changes = (model.changes(jacobian[:, column], i, j).round(9) for column in dependent)
+    row, example = sort_into_kinds(chain([design.row_of_pair[i, j]], changes))
     trials = np.bincount(row)
     ties = np.bincount(row[network.ties[i, j]], minlength=len(trials))
 
-    example = np.empty(len(trials), dtype=np.int64)
-    example[row] = np.arange(len(row))
     i, j = i[example], j[example]
     table = design.rows[design.row_of_pair[i, j]] @ jacobian[~model.is_dependent]
     for column in dependent:

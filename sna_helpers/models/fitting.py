@@ -82,7 +82,7 @@ def fit(
                 "Error rates need a model whose pairs are independent. For clustering, "
                 "use euclidean(d=2) in place of terms such as gwesp."
             )
-        from ..ergm.posterior import fit_posterior
+        from .ergm import fit_posterior
 
         return fit_posterior(specification, prior=prior, draws=draws, rng=rng)
     if specification.has_mutual or specification.actor_effects:

@@ -1,27 +1,27 @@
 """Logistic regression of ties on covariates: Models 1 to 3 of Nemmers et al. (2019)."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import arviz as az
 import numpy as np
 import pandas as pd
 import pymc as pm
+import xarray as xr
 from pymc.backends.arviz import find_constants, find_observations
 
 from ..formula.design import Design, pool
 from ..formula.specification import Specification
-from .compiling import compile_once
-from .convergence import CHAINS
+from . import nuts
+from .convergence import Arrays, diagnose, run_until_converged
 from .pair_fit import PairFit
 from .priors import NormalPrior, Prior, normal_prior
 from .reporting import ErrorRates
 from .result import as_idata
-from .sampling import sample
 from .whitening import whiten
 from .wishart import DEGREES_OF_FREEDOM, WishartPrior, draw_sigma, summarize_sigma
 
-# The whitened posterior is close to independent standard normals, so little is left to tune.
-TUNE = 150
+MOST_MOVES = 16_000
 MAX_WORK = 25_000_000
 WORK_PER_ROW = 20
 
@@ -63,14 +63,23 @@ def fit_logistic(
     belief = _resolve(specification, design, prior, diagonal)
     model = logistic_model(design, belief, errors)
     size = len(design.names)
-    idata = sample(
-        compile_once(model, kind=("logistic", size, prior == "wishart", bool(errors))),
-        list(rng.uniform(-2, 2, (CHAINS, size))),
-        judged="coefficients",
+    density = nuts.log_density(model, kind=(size, prior == "wishart", bool(errors)))
+
+    def coefficients(kept: Arrays) -> np.ndarray:
+        return model["origin"].get_value() + kept["point"] @ model["axes"].get_value().T
+
+    kept = run_until_converged(
+        partial(nuts.sampler, density, size, rng),
+        lambda kept: diagnose(coefficients(kept), design.names),
         draws=draws,
-        rng=rng,
-        tune=TUNE,
+        budget=MOST_MOVES,
         advice="The network may say little about a term: leave prior out, or drop the term.",
+        acceptances=nuts.ACCEPTANCES,
+    )
+    statistics = {name: kept[name] for name in nuts.STATISTICS}
+    idata = as_idata(coefficients(kept), design.names, **statistics)
+    idata.posterior["whitened"] = xr.DataArray(
+        kept["point"], dims=("chain", "draw", "whitened_dim_0")
     )
     if isinstance(belief, WishartPrior):
         idata.posterior["Sigma"] = draw_sigma(idata.posterior["coefficients"], rng)

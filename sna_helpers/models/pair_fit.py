@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from ..kinds import sort_into_kinds
 from .reporting import ErrorRates
 from .result import CELLS_PER_STACK, TAILS, Fit, stack_sizes
 
 
 @dataclass(frozen=True, eq=False)
 class Pointwise:
-    """The log-likelihood of each observation. Observations that are alike share a column."""
+    """The log-likelihood of each observation. Observations that are alike share a row."""
 
-    column_of_observation: np.ndarray
+    kind_of_observation: np.ndarray
     blocks: Iterator[np.ndarray]
-    """(draw, column) arrays, a few columns at a time."""
+    """(kind, draw) arrays, a few kinds at a time."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -101,7 +102,8 @@ class PairFit(Fit):
             )
 
         width = max(1, CELLS_PER_STACK // (4 * len(draws)))
-        blocks = (score(*examples[:, at : at + width]) for at in range(0, examples.shape[1], width))
+        starts = range(0, examples.shape[1], width)
+        blocks = (score(*examples[:, at : at + width]).T.copy() for at in starts)
         return Pointwise(column, blocks)
 
     def tie_log_odds(self, sender: int, receiver: int, change: pd.Series) -> np.ndarray:
@@ -126,13 +128,9 @@ class PairFit(Fit):
         pairs = np.array([senders, receivers])
         if self.row_of_pair is None:
             return np.arange(len(senders)), pairs
-        group = np.zeros(len(senders), dtype=np.int64)
-        for i, j in [pairs, pairs[::-1]] if both_ways else [pairs]:
-            for labels in (self.row_of_pair, state):
-                codes, values = pd.factorize(labels[i, j])
-                group, distinct = pd.factorize(group * len(values) + codes)
-        example = np.empty(len(distinct), dtype=np.int64)
-        example[group] = np.arange(len(group))
+        ways = [pairs, pairs[::-1]] if both_ways else [pairs]
+        labels = (matrix[i, j] for i, j in ways for matrix in (self.row_of_pair, state))
+        group, example = sort_into_kinds(labels)
         return group, pairs[:, example]
 
     def _cell_source(self, i: np.ndarray, j: np.ndarray, both_ways: bool) -> np.ndarray:

@@ -42,14 +42,20 @@ class NormalPrior:
         return self.mean + rng.standard_normal((draws, len(self.mean))) @ self.root.T
 
 
-def validate_prior(prior: Prior) -> None:
-    """Refuse anything but None, a standard deviation or ``"wishart"``."""
+def validate_prior(prior: Prior, wishart: bool = True) -> None:
+    """Refuse anything but None, a standard deviation or, if the model takes it, ``"wishart"``."""
     least, most = SD_LIMITS
     is_sd = isinstance(prior, Real) and not isinstance(prior, bool) and least <= prior <= most
-    if not (prior is None or is_sd or (isinstance(prior, str) and prior == "wishart")):
+    is_wishart = isinstance(prior, str) and prior == "wishart"
+    if is_wishart and not wishart:
         raise ValueError(
-            f"Unknown prior {prior!r}. Choose None (weakly informative on the scale of each "
-            f"term), a standard deviation from {least:g} to {most:g}, or 'wishart'."
+            "prior='wishart' is only for formulas of pair-independent covariates, in fit. "
+            "Leave prior out, or give a standard deviation."
+        )
+    if not (prior is None or is_sd or is_wishart):
+        raise ValueError(
+            f"Unknown prior {prior!r}. Choose None (weakly informative on the scale of each term) "
+            f"or a standard deviation from {least:g} to {most:g}" + ", or 'wishart'" * wishart + "."
         )
 
 
@@ -63,15 +69,10 @@ def normal_prior(
     take 2.5 in the log-odds. A typical step in a covariate changes them by 0, give or take 4,
     as homophily can be very strong. Dependent terms have no units, and get 0 give or take 2.5.
     """
-    validate_prior(prior)
-    if isinstance(prior, str):
-        raise ValueError(
-            "prior='wishart' is only for formulas of pair-independent covariates. "
-            "Leave prior out, or give a standard deviation."
-        )
+    validate_prior(prior, wishart=False)
     network, names = specification.network, specification.names
     mean, identity = np.zeros(len(names)), np.eye(len(names))
-    if prior is not None:
+    if isinstance(prior, Real):
         return NormalPrior(mean, prior * identity, f"Prior: independent normals with sd {prior:g}.")
 
     pairs = np.bincount(design.row_of_pair[network.pairs(diagonal)], minlength=len(design.rows))

@@ -1,7 +1,7 @@
 """The one kind of result. Intervals, checks and plots use this, and know no model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from html import escape
@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from ..formula.specification import Specification
 from ..network import Network, Seed
-from ..progress import progress
+from ..progress import counted
 from .convergence import diagnose
 
 TAILS = (0.025, 0.975)
@@ -116,20 +116,12 @@ class Fit(ABC):
         self, measures: Sequence[str] | None, draws: int, seed: Seed, reconstruct: bool = False
     ) -> xr.Dataset:
         """The measures of replicates or reconstructions, holding few networks at a time."""
-        from ..measures import replicate_measures
-
-        parts = [
-            replicate_measures(self.network.label(stack), measures)
-            for stack in self.shown_stacks(draws, seed, reconstruct)
-        ]
-        return xr.concat(parts, "draw").drop_vars("draw", errors="ignore")
+        return self._measure(self.shown_stacks(draws, seed, reconstruct), measures, draws)
 
     def observed_measures(self, measures: Sequence[str] | None) -> xr.Dataset:
         """The observed counterpart of `measure_draws`, as a stack of one."""
-        from ..measures import replicate_measures
-
         self.network.require_complete("Measuring the observed network")
-        return replicate_measures(self.network.label(self.network.ties[None]), measures)
+        return self._measure([self.network.ties[None]], measures, draws=1)
 
     def as_reported(self, stack: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """The reports that these networks might give: themselves, unless reports can err."""
@@ -140,10 +132,8 @@ class Fit(ABC):
     ) -> Iterator[np.ndarray]:
         """`stacks`, with a progress bar."""
         require_count("draws", draws)
-        with progress("Drawing networks", draws) as bar:
-            for stack in self.stacks(draws, np.random.default_rng(seed), reconstruct):
-                yield stack
-                bar.update(len(stack))
+        stacks = self.stacks(draws, np.random.default_rng(seed), reconstruct)
+        return counted(stacks, "Drawing networks", draws)
 
     def tie_probability(self, sender: Hashable, receiver: Hashable) -> TieProbability:
         """The probability of a tie between two named nodes, given every other tie as observed."""
@@ -161,6 +151,16 @@ class Fit(ABC):
         """The median log-odds of a tie, and the two ends of its interval."""
         return np.quantile(self.coefficient_draws() @ change, (0.5, *TAILS))
 
+    def _measure(
+        self, stacks: Iterable[np.ndarray], measures: Sequence[str] | None, draws: int
+    ) -> xr.Dataset:
+        from ..measures import Ledger, Stack  # Loads numba, which a summary does not need.
+
+        ledger = Ledger(measures, draws)
+        for ties in stacks:
+            ledger.add(Stack(ties, self.network.directed))
+        return ledger.dataset(self.network.labels.to_numpy())
+
     def _heading(self) -> list[str]:
         return [self.specification.formula, f"Method: {self.method}.", *self.notes]
 
@@ -176,11 +176,15 @@ class Fit(ABC):
         return f"<p>{heading}</p>{self._rounded().to_html(na_rep='')}"
 
 
-def as_idata(chains: np.ndarray, names: list[str]) -> xr.DataTree:
-    """Label (chain, draw, coefficient) draws as ArviZ expects a posterior to be."""
-    coords = {"chain": range(len(chains)), "draw": range(chains.shape[1]), "coefficient": names}
-    posterior = xr.Dataset({"coefficients": (tuple(coords), chains)}, coords)
-    return xr.DataTree.from_dict({"posterior": posterior})
+def as_idata(chains: np.ndarray, names: list[str], **statistics: np.ndarray) -> xr.DataTree:
+    """Label (chain, draw, coefficient) draws, and the sampler's statistics, as ArviZ expects."""
+    sample = {"chain": range(len(chains)), "draw": range(chains.shape[1])}
+    coords = {**sample, "coefficient": names}
+    groups = {"posterior": xr.Dataset({"coefficients": (tuple(coords), chains)}, coords)}
+    if statistics:
+        by_draw = {name: (tuple(sample), values) for name, values in statistics.items()}
+        groups["sample_stats"] = xr.Dataset(by_draw, sample)
+    return xr.DataTree.from_dict(groups)
 
 
 def require_count(name: str, count: int) -> None:

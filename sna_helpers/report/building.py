@@ -7,10 +7,11 @@ from numbers import Integral
 import networkx as nx
 import numpy as np
 
-from ..analysis.checks import MIN_DRAWS, Check, check
-from ..analysis.intervals import Intervals, intervals, require_room
+from ..analysis.checks import MIN_DRAWS, Check, check_against
+from ..analysis.intervals import Intervals, intervals, intervals_of, require_room
 from ..analysis.statistics import default_statistics
 from ..errors import ConvergenceError
+from ..measures import Ledger, Stack
 from ..models.fitting import fit
 from ..models.priors import Prior
 from ..models.reporting import ErrorRates
@@ -119,20 +120,25 @@ def uncertainty(
         result, model_notes = _fit_default(fit_formula, network.directed)
     else:
         result, model_notes = fit_formula(formula), []
-    shared = int(rng.integers(2**63))  # So that the check is of the replicates that are reported.
-    checked = check(result, tests, draws=draws, seed=shared)
-    k = min(top, network.size)
 
-    def findings(reconstruct: bool) -> tuple[Intervals, dict[str, str], int]:
-        found = intervals(result, measures, draws=draws, seed=shared, reconstruct=reconstruct)
-        return found, _withheld(found, checked) | fixed, k
+    # One pass serves both, so the check is of the very replicates that are reported.
+    ledger, stacks = Ledger(measures, draws), result.shown_stacks(draws, rng)
+    replicates = (ledger.add(Stack(ties, network.directed)) for ties in stacks)
+    checked = check_against(result, replicates, tests, rng)
+    fresh = intervals_of(result, ledger.dataset(network.labels.to_numpy()), result.question)
 
+    k, reconstruction = min(top, network.size), None
+    if errors or not network.is_complete:
+        was = intervals(result, measures, draws=draws, seed=rng, reconstruct=True)
+        reconstruction = Findings(was, _withheld(was, checked) | fixed, k)
     return Report(
-        *findings(reconstruct=False),
+        fresh,
+        _withheld(fresh, checked) | fixed,
+        k,
         graph=deepcopy(graph),
         fit=result,
         check=checked,
-        reconstruction=Findings(*findings(True)) if errors or not network.is_complete else None,
+        reconstruction=reconstruction,
         notes=(*model_notes, *design_notes, *_measurement_notes(network, errors)),
         seed=int(seed) if isinstance(seed, Integral) else None,
     )

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import sna_helpers as sna
-from sna_helpers.measures import TRIAD_TYPES, distance_counts, triad_counts
+from sna_helpers.measures import Stack, triads
 from tests.measures.networks import RANDOM, as_stack
 
 
@@ -62,14 +62,13 @@ def test_density_reciprocity_and_transitivity(graph):
 @RANDOM
 def test_counts_over_a_stack(graph):
     graphs, directed = [graph, nx.complement(graph)], graph.is_directed()
-    stack = np.array(as_stack(graphs))
-    for one, counts in zip(graphs, distance_counts(stack, directed), strict=True):
+    stack = Stack(np.array(as_stack(graphs)), directed)
+    for one, counts in zip(graphs, stack.distance_counts, strict=True):
         distance = nx.floyd_warshall_numpy(one)
-        distance = distance if directed else np.triu(distance)
         assert list(counts) == [(distance == d).sum() for d in [*range(1, len(one)), np.inf]]
-    census = nx.triadic_census(graph.to_directed())
-    ours = triad_counts(stack[::-1], directed)[1]
-    assert list(ours) == [census[name] for name in TRIAD_TYPES[directed]]
+    census = nx.triadic_census(graphs[1].to_directed())
+    ours = triads.census(stack.sends, stack.receives, directed)[1]
+    assert list(ours) == [census[name] for name in triads.TRIAD_TYPES[directed]]
 
 
 @RANDOM

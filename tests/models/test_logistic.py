@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.special import expit
 
 import sna_helpers as sna
-from sna_helpers.models import compiling, logistic
+from sna_helpers.models import logistic, nuts
 from tests.models.paper import ADDITIVE, INTERACTION, MODELS, jags, paper_fit
 
 LEVELS = {"q025": 0.025, "q50": 0.5, "q975": 0.975}
@@ -179,9 +179,9 @@ def test_the_school_model_converges_despite_empty_cells():
 
 def test_a_kind_of_model_is_compiled_once():
     paper_fit("model1", True)
-    kinds = len(compiling._compiled)
+    kinds = len(nuts._compiled)
     result = sna.fit(ages(), 'edges + nodeocov("age") + nodeicov("age")', seed=1)
-    assert len(compiling._compiled) == kinds
+    assert len(nuts._compiled) == kinds
     assert list(result.summary().index) == ["edges", "nodeocov.age", "nodeicov.age"]
 
 

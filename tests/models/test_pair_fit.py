@@ -63,10 +63,10 @@ def test_pointwise_likelihood_is_the_enumerated_chance_of_the_reports(rho, error
     fit = known_fit(GRAPH, LOG_ODDS[None], rho, errors=errors, row_of_pair=rows)
     expected = np.log([enumerate_states(i, j, rho, errors)[1].sum() for i, j in PAIRS[:-1]])
     pairs = fit.pointwise(both_ways=True)
-    assert np.hstack(list(pairs.blocks))[0, pairs.column_of_observation] == pytest.approx(expected)
+    assert np.vstack(list(pairs.blocks))[pairs.kind_of_observation, 0] == pytest.approx(expected)
     if rho is None:
         ties = fit.pointwise()
-        scores = np.hstack(list(ties.blocks))[0, ties.column_of_observation]
+        scores = np.vstack(list(ties.blocks))[ties.kind_of_observation, 0]
         assert (len(scores), scores.sum()) == (8, pytest.approx(expected.sum()))
 
 

@@ -1,23 +1,28 @@
 """Sample the posterior, or the prior, of an actor model."""
 
+from functools import partial
+
 import numpy as np
-import xarray as xr
+import pandas as pd
 
 from ...formula.design import Design, pool
 from ...formula.specification import Specification
-from ..convergence import CHAINS
+from ..convergence import CHAINS, Arrays, diagnose, run_until_converged
 from ..priors import Prior, normal_prior
 from ..reporting import ErrorRates
+from ..result import as_idata
 from .chain import Chain, Move
 from .hints import loose_groups, starting_points
 from .problem import intercept, pose
 from .result import ActorFit
-from .running import run_until_converged
+from .running import tune
 from .traits import Traits
 
 MAX_NODES = 400
 """For a formula with actor effects. Every step of the sampler visits every pair."""
 MAX_DESIGN_CELLS = 2_000_000
+MOST_MOVES = 32_000
+MOST_MOVES_TIMES_NODES = 2_000_000
 
 
 def fit_actor(
@@ -46,17 +51,21 @@ def fit_actor(
     kinds = ("outdegree", "indegree") if network.directed else ("degree",)
     degrees = [f"the {kind} of {node!r}" for kind in kinds for node in network.labels]
     judged = names + traits.parameters + (degrees if traits.scales else [])
-    kept = run_until_converged(chains, draws, judged, _advice(traits))
 
-    posterior = traits.label(
-        specification, kept["coefficients"], kept["parameters"], kept["traits"]
+    def judge(kept: Arrays) -> pd.DataFrame:
+        quantities = [kept["coefficients"], kept["parameters"], kept["degrees"]]
+        return diagnose(np.dstack(quantities), judged)
+
+    budget = min(MOST_MOVES, MOST_MOVES_TIMES_NODES // max(problem.nodes, 1))
+    kept = run_until_converged(
+        partial(tune, chains), judge, draws=draws, budget=budget, advice=_advice(traits)
     )
-    statistics = {name: (("chain", "draw"), kept[name]) for name in Move._fields}
-    sample_stats = xr.Dataset(statistics, posterior[["chain", "draw"]].coords)
+    idata = as_idata(kept["coefficients"], names, **{name: kept[name] for name in Move._fields})
+    idata.posterior.update(traits.label(network, kept["parameters"], kept["traits"]))
     return ActorFit(
         specification=specification,
         method="Hamiltonian Monte Carlo on the exact likelihood of each pair",
-        idata=xr.DataTree.from_dict({"posterior": posterior, "sample_stats": sample_stats}),
+        idata=idata,
         notes=(belief.description, *traits.notes, *errors.notes),
         errors=errors,
         row_of_pair=None if traits.scales else design.row_of_pair,
@@ -72,12 +81,13 @@ def prior_fit(
     """The model before it has seen a tie, with draws from the prior in the posterior's place."""
     traits, design = _prepare(specification)
     belief = normal_prior(specification, design, prior)
-    drawn = belief.draw(draws, rng), *traits.draw(draws, specification.network.size, rng)
-    posterior = traits.label(specification, *(values[None] for values in drawn))
+    idata = as_idata(belief.draw(draws, rng)[None], specification.names)
+    parameters, values = traits.draw(draws, specification.network.size, rng)
+    idata.posterior.update(traits.label(specification.network, parameters[None], values[None]))
     return ActorFit(
         specification=specification,
         method="draws from the prior",
-        idata=xr.DataTree.from_dict({"posterior": posterior}),
+        idata=idata,
         row_of_pair=None if traits.scales else design.row_of_pair,
         design=design,
         prior=belief,

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...formula.design import Design
 from ...formula.specification import Specification
+from ...kinds import sort_into_kinds
 from ..priors import NormalPrior
 from ..reporting import ErrorRates
 from ..whitening import whiten
@@ -62,9 +63,8 @@ def intercept(rows: np.ndarray) -> np.ndarray:
 
 def _kinds_of_pair(evidence: np.ndarray, row_of_pair: np.ndarray) -> tuple[np.ndarray, ...]:
     """Pool the pairs whose two ties have the same covariates and the same evidence."""
-    kind_of_tie = 3 * row_of_pair.astype(np.int64) + np.sign(evidence - 0.5).astype(np.int64) + 1
     i, j = np.triu_indices(len(evidence), 1)
-    kind = kind_of_tie[i, j] * (kind_of_tie.max() + 1) + kind_of_tie[j, i]
-    _, example, counts = np.unique(kind, return_index=True, return_counts=True)
+    labels = (matrix[way] for matrix in (row_of_pair, evidence) for way in [(i, j), (j, i)])
+    kind, example = sort_into_kinds(labels)
     both_ways = np.array([[i[example], j[example]]]), np.array([[j[example], i[example]]])
-    return evidence[both_ways], row_of_pair[both_ways], counts
+    return evidence[both_ways], row_of_pair[both_ways], np.bincount(kind)

@@ -1,4 +1,4 @@
-"""Run the chains of an actor model side by side until they have converged."""
+"""Run the chains of an actor model side by side."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,61 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import ConvergenceError
 from ...progress import progress
-from ..convergence import CHAINS, MAX_DIVERGENT_SHARE, diagnose, why_unconverged
+from ..convergence import CHAINS, Advance, Arrays
 from .chain import TUNING_WINDOWS, Chain
 from .density import Problem, combine, unpack
 from .likelihood import compiled
 
-ACCEPTANCES = (0.8, 0.95, 0.99)
-"""The rates to aim at. Too many divergences send the chains on to the next."""
-MOST_MOVES = 32_000
-MOST_MOVES_TIMES_NODES = 2_000_000
-MOST_KEPT = 2000
-"""Longer chains are thinned to this length, unless more draws were asked for."""
 MOVES_PER_TURN = 25
 NODES_FOR_THREADS = 40
 """With fewer, chains that run together spend more time waiting for Python than they save."""
 
-type Arrays = dict[str, np.ndarray]
 
+def tune(chains: list[Chain], acceptance: float) -> Advance:
+    """Tune the chains, and return the function that takes draws from them."""
+    threads = CHAINS if chains[0].problem.nodes >= NODES_FOR_THREADS else 1
+    _take([chain.tune(acceptance) for chain in chains], sum(TUNING_WINDOWS), 1, threads)
 
-def run_until_converged(chains: list[Chain], draws: int, judged: list[str], advice: str) -> Arrays:
-    """Double the chains until they pass, and return (chain, draw, ...) arrays.
+    def advance(draws: int, spacing: int) -> Arrays:
+        new = _take([_records(chain) for chain in chains], draws, spacing, threads)
+        return {
+            name: np.array([[record[name] for record in chain] for chain in new])
+            for name in new[0][0]
+        }
 
-    `judged` names the coefficients, the traits' parameters and the degrees.
-    """
-    nodes = chains[0].problem.nodes
-    threads = CHAINS if nodes >= NODES_FOR_THREADS else 1
-    budget = min(MOST_MOVES, MOST_MOVES_TIMES_NODES // max(nodes, 1))
-    acceptances = list(ACCEPTANCES)
-    kept: Arrays = {}
-    while True:
-        if not kept:
-            acceptance, spacing, count = acceptances.pop(0), 1, draws
-            _take([chain.tune(acceptance) for chain in chains], sum(TUNING_WINDOWS), 1, threads)
-        new = _take([_records(chain) for chain in chains], count, spacing, threads)
-        for name in new[0][0]:
-            values = np.array([[record[name] for record in chain] for chain in new])
-            kept[name] = np.hstack([kept[name], values]) if name in kept else values
-
-        divergent_share, count = kept["diverging"].mean(), kept["diverging"].shape[1]
-        if divergent_share >= MAX_DIVERGENT_SHARE and acceptances:
-            kept = {}
-            continue
-        quantities = np.dstack([kept["coefficients"], kept["parameters"], kept["degrees"]])
-        reason = why_unconverged(diagnose(quantities, judged), divergent_share)
-        if reason is None:
-            return kept
-        # Longer chains cure slow mixing, but not divergences that outlast the shortest steps.
-        if 2 * count * spacing > budget or divergent_share >= MAX_DIVERGENT_SHARE:
-            raise ConvergenceError(
-                f"After {CHAINS} chains of {count * spacing:,} moves, {reason}. {advice}"
-            )
-        if count >= MOST_KEPT:
-            kept = {name: values[:, ::2] for name, values in kept.items()}
-            spacing, count = 2 * spacing, (count + 1) // 2
+    return advance
 
 
 def _records(chain: Chain) -> Iterator[dict[str, Any]]:

@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 
 from ...formula.specification import Specification
+from ...network import Network
 
 EFFECT_SCALE = 1.5
 POSITION_SCALE = 2.5
@@ -82,25 +83,15 @@ class Traits:
             parameters = np.hstack([sds, r])
         return parameters, standard * sds[:, self.sd_of_row, None]
 
-    def label(
-        self,
-        specification: Specification,
-        coefficients: np.ndarray,
-        parameters: np.ndarray,
-        values: np.ndarray,
-    ) -> xr.Dataset:
-        """Name the draws of everything in the model. Each array begins with (chain, draw)."""
-        sample = ("chain", "draw")
-        variables: dict[str, tuple] = {"coefficients": ((*sample, "coefficient"), coefficients)}
+    def label(self, network: Network, parameters: np.ndarray, values: np.ndarray) -> xr.Dataset:
+        """Name the draws of the `parameters` and the traits, which begin with (chain, draw)."""
+        sample, draws = ("chain", "draw"), xr.Dataset()
         for at, name in enumerate(self.parameters):
-            variables[name] = (sample, parameters[..., at])
+            draws[name] = sample, parameters[..., at]
         for row, effect in enumerate(self.effects):
-            variables[f"{effect}_effect"] = ((*sample, "node"), values[:, :, row])
+            draws[f"{effect}_effect"] = (*sample, "node"), values[:, :, row]
         if self.dimensions:
             positions = values[:, :, len(self.effects) :].swapaxes(2, 3)
-            variables["position"] = ((*sample, "node", "axis"), positions)
-        draws = xr.Dataset(variables)
-        labels = {"coefficient": specification.names, "node": specification.network.labels}
-        return draws.assign_coords(
-            {dim: labels.get(str(dim), np.arange(size)) for dim, size in draws.sizes.items()}
-        )
+            draws["position"] = (*sample, "node", "axis"), positions
+            draws.coords["axis"] = range(self.dimensions)
+        return draws.assign_coords(node=network.labels) if self.scales else draws

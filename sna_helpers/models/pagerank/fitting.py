@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 
 import networkx as nx
 import numpy as np
@@ -14,8 +13,9 @@ from ...errors import listing, unknown
 from ...formula.design import Design, pool, refuse_collinear
 from ...formula.specification import Specification, specify
 from ...network import Network, Seed
-from ...progress import progress
+from ...progress import counted
 from ..convergence import CHAINS
+from ..priors import DEFAULT_SD, validate_prior
 from ..result import TAILS, Fit, Question, as_idata, require_count, stack_sizes
 from .likelihood import Cells
 from .sampler import sample
@@ -23,8 +23,6 @@ from .transitions import draw_transitions, stationary_distributions
 
 MAX_NODES = 500
 MAX_COEFFICIENTS = 40
-DEFAULT_PRIOR_SD = 2.5
-"""Of the effect of a covariate when it rises by two standard deviations, or from 0 to 1."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -67,11 +65,8 @@ class PageRankFit(Fit):
         for measure in [measures] if isinstance(measures, str) else measures or ():
             if measure != "pagerank":
                 raise unknown("measure of a Dirichlet model", measure, ["pagerank"])
-        ranks = []
-        with progress("Drawing ranks", draws) as bar:
-            for stack in self._transition_stacks(draws, np.random.default_rng(seed)):
-                ranks.append(stationary_distributions(stack))
-                bar.update(len(stack))
+        stacks = self._transition_stacks(draws, np.random.default_rng(seed))
+        ranks = [stationary_distributions(s) for s in counted(stacks, "Drawing ranks", draws)]
         variables = {"pagerank": (("draw", "node"), np.concatenate(ranks))}
         return xr.Dataset(variables, coords={"node": self.network.labels.to_numpy()})
 
@@ -120,7 +115,7 @@ def fit_pagerank(
         The standard deviation of independent normal priors. The default is weakly
         informative on the scale of each term.
     draws
-        The number of draws kept from each of four chains.
+        The least number of draws in each of four chains.
     as_printed
         Follow the paper's equations (3) and (4): a node may link to itself, and the first
         node is a reference, so that the answer depends on the order of the nodes.
@@ -150,7 +145,7 @@ def fit_pagerank(
     covariates, kind_of_pair = _kinds(pool(specification, diagonal=as_printed), as_printed)
     cells = _cells(network, covariates, kind_of_pair, as_printed)
     scales = _scales(cells, specification.names)
-    prior_sd = DEFAULT_PRIOR_SD / scales if prior is None else np.full(len(kept), float(prior))
+    prior_sd = DEFAULT_SD / scales if prior is None else np.full(len(kept), float(prior))
 
     chains = np.empty((CHAINS, draws, 0))
     if kept:
@@ -189,8 +184,7 @@ def _validate(specification: Specification, prior: float | None) -> None:
             f"fit_pagerank takes at most {MAX_COEFFICIENTS} coefficients, not "
             f"{len(specification.names)}. For an effect of each node, use fit with rreceiver."
         )
-    if prior is not None and not (isinstance(prior, Real) and 0 < prior < np.inf):
-        raise ValueError(f"prior must be a positive standard deviation or None, not {prior!r}.")
+    validate_prior(prior, wishart=False)
 
 
 def _row_constant(specification: Specification) -> list[str]:
@@ -232,7 +226,10 @@ def _cells(
 
 
 def _scales(cells: Cells, names: list[str]) -> np.ndarray:
-    """How far each covariate varies within rows, which is all that the model can see of it."""
+    """Each covariate's step from 0 to 1, or two standard deviations of it within rows.
+
+    What varies between rows cancels, so the scales of `priors` would be too large here.
+    """
     values, starts = cells.covariates[cells.kind], cells.start[:-1]
     shares = cells.receivers / cells.receivers[: cells.start[1]].sum()
     means = np.add.reduceat(shares[:, None] * values, starts)

@@ -10,13 +10,12 @@ import numpy as np
 from numba import njit
 from scipy.optimize import minimize
 
-from ...errors import ConvergenceError
 from ...progress import progress
-from ..convergence import CHAINS, diagnose, why_unconverged
+from ..convergence import CHAINS, Advance, Arrays, diagnose, run_until_converged
 from .likelihood import Cells, log_likelihood
 
 WARM_UP = (50, 100, 200)
-MAX_THINNING = 64
+MOST_MOVES = 64_000
 OUTLINE_DEGREES = 5.0
 """The outline is a Student t, whose heavy tails forgive a poor fit."""
 WORK_PER_CALL = 2_000_000
@@ -34,23 +33,30 @@ def sample(
     cells: Cells, prior_sd: np.ndarray, names: list[str], draws: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Converged (chain, draw, coefficient) draws under independent normal priors around 0."""
+    kept = run_until_converged(
+        lambda _: _warm_up(cells, prior_sd, rng),  # A slice sampler accepts every move.
+        lambda kept: diagnose(kept["coefficients"], names),
+        draws=draws,
+        budget=MOST_MOVES,
+        advice="Try fewer terms, or a narrower prior.",
+    )
+    return kept["coefficients"]
+
+
+def _warm_up(cells: Cells, prior_sd: np.ndarray, rng: np.random.Generator) -> Advance:
+    """Start chains that improve their outline after every stretch."""
     outline = _first_outline(cells, prior_sd)
-    states = outline.centre + rng.normal(size=(CHAINS, len(names))) @ outline.factor.T
+    states = outline.centre + rng.normal(size=(CHAINS, len(prior_sd))) @ outline.factor.T
+
+    def advance(draws: int, spacing: int) -> Arrays:
+        nonlocal states, outline
+        chains = _move(states, outline, cells, prior_sd, draws * spacing, rng)
+        states, outline = chains[:, -1], _improve(outline, chains[:, draws * spacing // 4 :])
+        return {"coefficients": chains[:, ::spacing]}
+
     for steps in WARM_UP:
-        chains = _advance(states, outline, cells, prior_sd, steps, rng)
-        states, outline = chains[:, -1], _improve(outline, chains[:, steps // 4 :])
-    thinning = 1
-    while True:
-        chains = _advance(states, outline, cells, prior_sd, draws * thinning, rng)
-        reason = why_unconverged(diagnose(chains[:, ::thinning], names))
-        if reason is None:
-            return chains[:, ::thinning]
-        if draws * thinning >= 1000 * MAX_THINNING:
-            raise ConvergenceError(
-                f"After {draws * thinning:,} steps a chain, {reason}. "
-                "Try fewer terms, or a narrower prior."
-            )
-        states, outline, thinning = chains[:, -1], _improve(outline, chains), 2 * thinning
+        advance(steps, 1)
+    return advance
 
 
 def _first_outline(cells: Cells, prior_sd: np.ndarray) -> Outline:
@@ -93,7 +99,7 @@ def _improve(outline: Outline, chains: np.ndarray) -> Outline:
     return Outline(draws.mean(axis=0), np.linalg.cholesky(covariance))
 
 
-def _advance(
+def _move(
     states: np.ndarray,
     outline: Outline,
     cells: Cells,

@@ -2,12 +2,11 @@
 
 import numpy as np
 from numba import njit
-from scipy.special import softmax
 
 from ...network import Network
 
 SMALLEST = 1e-300
-"""The floor for weights and probabilities that are positive but too small for a float."""
+"""The floor for probabilities that are positive but too small for a float."""
 
 
 def draw_transitions(
@@ -20,15 +19,13 @@ def draw_transitions(
     """
     non_ties = ~(network.ties | network.unobserved)
     np.fill_diagonal(non_ties, diagonal)
-    shapes = np.maximum(weights + network.ties, SMALLEST).reshape(-1, network.size)
+    shapes = (weights + network.ties).reshape(-1, network.size)
     rows = np.empty_like(shapes)
     waiting = np.arange(len(rows))
     while len(waiting):
-        shape = shapes[waiting]
-        # Gamma variates of so small a shape underflow, so they are formed as logarithms.
-        log_gammas = np.log(rng.standard_gamma(shape + 1))
-        log_gammas -= rng.standard_exponential(shape.shape) / shape
-        rows[waiting] = proposed = softmax(log_gammas, axis=1)
+        proposed = rng.standard_gamma(shapes[waiting])
+        proposed /= proposed.sum(axis=1, keepdims=True)
+        rows[waiting] = proposed
         chance = np.prod(1 - proposed, axis=1, where=non_ties[waiting % network.size])
         waiting = waiting[rng.random(len(waiting)) >= chance]
     return rows.reshape(weights.shape)

@@ -55,8 +55,12 @@ class Case:
         self.points = starting_points(self.specification, self.traits, 3, self.rng)
 
     def values(self, point):
-        unpacked = (part[None, None] for part in unpack(point, self.problem)[:3])
-        return self.traits.label(self.specification, *unpacked).isel(chain=0, draw=0)
+        coefficients, parameters, traits = unpack(point, self.problem)[:3]
+        network = self.specification.network
+        draw = self.traits.label(network, parameters[None, None], traits[None, None])
+        draw = draw.isel(chain=0, draw=0, missing_dims="ignore")
+        draw.coords["coefficient"] = self.specification.names
+        return draw.assign(coefficients=("coefficient", coefficients))
 
     def log_odds(self, values, i, j):
         beta = values["coefficients"].to_series()

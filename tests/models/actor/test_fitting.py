@@ -8,8 +8,8 @@ from scipy.special import expit, logsumexp
 
 import sna_helpers as sna
 from sna_helpers.formula.specification import specify
-from sna_helpers.models import actor
-from sna_helpers.models.actor import running
+from sna_helpers.models import actor, convergence
+from sna_helpers.models.actor import fitting, running
 from sna_helpers.models.actor.result import align
 
 P2 = "edges + mutual + rsender + rreceiver"
@@ -167,7 +167,7 @@ def test_seed_fixes_the_result_whatever_the_threads(monkeypatch):
 
 
 def test_long_chains_are_thinned(monkeypatch):
-    monkeypatch.setattr(running, "MOST_KEPT", 400)
+    monkeypatch.setattr(convergence, "MOST_KEPT", 400)
     result = sna.fit(sna.load("sampson_wave1"), DIRECTED, draws=100, seed=1)
     assert result.idata.posterior.sizes["draw"] == 400
     assert result.summary()["ess"].min() >= 400
@@ -184,7 +184,7 @@ def test_chains_agree_on_a_network_whose_halves_can_be_mirrored():
 
 
 def test_unconverged_chains_are_refused(monkeypatch):
-    monkeypatch.setattr(running, "MOST_MOVES", 20)
+    monkeypatch.setattr(fitting, "MOST_MOVES", 20)
     with pytest.raises(sna.ConvergenceError, match="one more dimension"):
         sna.fit(sna.load("websites"), DIRECTED, draws=20, seed=1)
 

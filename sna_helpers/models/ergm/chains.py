@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..models.convergence import CHAINS
-from ..progress import progress
-from .posterior_runs import Simulator
+from ...progress import progress
+from ..convergence import CHAINS
+from .runs import Simulator
 
 type LogLikelihood = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Maps (point, coefficient) to the value at each point, and its gradient."""

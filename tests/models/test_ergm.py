@@ -11,8 +11,8 @@ from scipy import stats
 from scipy.special import expit, logsumexp, softmax
 
 import sna_helpers as sna
-from sna_helpers.ergm import posterior, posterior_pooled
 from sna_helpers.formula.specification import specify
+from sna_helpers.models.ergm import fitting, pooled
 from tests.ergm.enumeration import Enumeration
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/ergm_posterior.json").read_text())
@@ -67,8 +67,8 @@ def sampson_fit():
 
 @pytest.fixture
 def no_surface_will_do(monkeypatch):
-    monkeypatch.setattr(posterior_pooled, "MIN_NEARBY_NETWORKS", np.inf)
-    monkeypatch.setattr(posterior_pooled.PooledSurface, "schedule", ((1, 8), (1, 24)))
+    monkeypatch.setattr(pooled, "MIN_NEARBY_NETWORKS", np.inf)
+    monkeypatch.setattr(pooled.PooledSurface, "schedule", ((1, 8), (1, 24)))
 
 
 @pytest.mark.parametrize("case", TINY)
@@ -99,7 +99,7 @@ def test_many_coefficients_agree_with_the_exact_likelihood_of_independent_pairs(
     unseen = [(a, b) for a in list(graph)[:hidden] for b in graph if a != b]
     graph.remove_edges_from(unseen)
     specification = specify(hiding(graph, *unseen), 'edges + nodemix("group") + mutual')
-    result = posterior.fit_posterior(
+    result = fitting.fit_posterior(
         specification, prior=3.0, draws=1000, rng=np.random.default_rng(1)
     )
     assert "slopes" in result.method
@@ -211,7 +211,7 @@ def test_a_degenerate_model_names_its_term_and_the_remedy():
 
 
 def test_nothing_is_returned_when_the_budget_runs_out(no_surface_will_do, monkeypatch):
-    monkeypatch.setattr(posterior, "MAX_EXCHANGES", 100)
+    monkeypatch.setattr(fitting, "MAX_EXCHANGES", 100)
     with pytest.raises(sna.ConvergenceError, match="did not converge"):
         sna.fit(KITE, GWESP, seed=1)
 

@@ -1,4 +1,4 @@
-"""The Bayesian fit of an ERGM whose pairs depend on each other.
+"""Estimate an ERGM's likelihood and sample its posterior, in rounds.
 
 The likelihood holds a sum over all networks, which cannot be computed. The exchange algorithm
 gets round that by simulating a network at every step and throwing it away. Here the simulations
@@ -15,17 +15,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ..errors import ConvergenceError
-from ..formula.specification import Specification
-from ..models.convergence import CHAINS, MIN_ESS, diagnose, why_unconverged
-from ..models.priors import Prior, normal_prior
-from ..models.result import Fit, as_idata, require_count
-from .model import Model
-from .posterior_chains import exchange, hamiltonian
-from .posterior_pooled import PooledSurface
-from .posterior_runs import GROUPS, Runs, Simulator
-from .posterior_smooth import SmoothSurface
-from .simulation import draw_stacks
+from ...ergm.model import Model
+from ...ergm.simulation import draw_stacks
+from ...errors import ConvergenceError
+from ...formula.specification import Specification
+from ..convergence import CHAINS, MIN_ESS, diagnose, why_unconverged
+from ..priors import Prior, normal_prior
+from ..result import Fit, as_idata
+from .chains import exchange, hamiltonian
+from .pooled import PooledSurface
+from .runs import GROUPS, Runs, Simulator
+from .smooth import SmoothSurface
 
 type Surface = PooledSurface | SmoothSurface
 
@@ -61,7 +61,6 @@ def fit_posterior(
     specification: Specification, *, prior: Prior, draws: int, rng: np.random.Generator
 ) -> ErgmPosterior:
     """Sample the posterior until it has converged, or stop with the reason."""
-    require_count("draws", draws)
     model = Model(specification)
     _refuse_unsupported(model)
     normal = normal_prior(specification, model.design, prior)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from .posterior_runs import GROUPS, Runs, inclusion
+from .runs import GROUPS, Runs, inclusion
 
 MIN_NEARBY_NETWORKS = 25
 

@@ -9,13 +9,13 @@ from math import ceil
 
 import numpy as np
 
-from ..mle.monte_carlo import climb
-from ..mle.pseudo import change_table
-from ..models.priors import NormalPrior
-from ..progress import progress
-from .model import Model
-from .sampler import Sampler
-from .simulation import settle
+from ...ergm.model import Model
+from ...ergm.sampler import Sampler
+from ...ergm.simulation import settle
+from ...mle.monte_carlo import climb
+from ...mle.pseudo import change_table
+from ...progress import progress
+from ..priors import NormalPrior
 
 NETWORKS_PER_SPACING = 8
 SHORTEST_INTERVAL = 200

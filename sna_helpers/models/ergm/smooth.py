@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from .posterior_runs import Runs, inclusion
+from .runs import Runs, inclusion
 
 MAX_MISFIT = 0.25
 MAX_KINDS = 300
