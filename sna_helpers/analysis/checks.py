@@ -61,6 +61,7 @@ class Check:
         *,
         label: str = "replicates",
         beside: "Mapping[str, Check] | None" = None,
+        color: str | Sequence[str] | Mapping[str, str] | None = None,
         figure: "Figure | None" = None,
     ) -> "Figure":
         """Draw a panel a statistic, with the replicates in colour and the network in black.
@@ -73,6 +74,8 @@ class Check:
             What the legend calls this model.
         beside
             Checks of other models of the same network, by name, to draw in the same panels.
+        color
+            A colour for each model, as a list that starts with this one, or by name.
         figure
             An empty figure to draw in. By default, a new one of a size that fits.
         """
@@ -80,7 +83,7 @@ class Check:
 
         whole = [name for name in self.draws if FEATURES[name].parts != "nodes"]
         names = as_names(statistics) or whole or list(self.draws)
-        return plot_checks({label: self, **(beside or {})}, names, figure)
+        return plot_checks({label: self, **(beside or {})}, names, color, figure)
 
     def __repr__(self) -> str:
         return "\n".join(

@@ -54,12 +54,11 @@ class Intervals:
         return self.nodes.xs(measure, level="measure")
 
     def plot(self, measure: str, ax: "Axes | None" = None, *, color: str | None = None) -> "Axes":
-        """Draw a node measure's intervals, coloured by a node attribute, or a histogram."""
+        """Draw a node measure's intervals, or a histogram. `color` is one, or a node attribute."""
         from .plots import plot_measure
 
         table = self.table(measure)
-        groups = None if color is None else self._source.attribute(color)
-        return plot_measure(self.draws[measure], table, groups, ax)
+        return plot_measure(self.draws[measure], table, self._source, color, ax)
 
     def _heading(self) -> str:
         return (

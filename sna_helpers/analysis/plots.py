@@ -1,7 +1,8 @@
 """The figures of intervals and of checks. What was observed is always black."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -13,7 +14,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from ..plots.colors import distinct_colors
+from ..network import Network
+from ..plots.colors import color_each, distinct_colors, is_color
 from ..plots.intervals import plot_intervals
 from ..plots.style import COLORS, literal
 from .statistics import FEATURES
@@ -24,44 +26,52 @@ if TYPE_CHECKING:
 MOST_NODES = 60
 BINS = 30
 COUNTED = {"shared_partners": "ties", "distances": "pairs"}
+# Blue and orange come last, since they usually stand for two groups of nodes.
+MODEL_COLORS = ["green", "purple", "grey", "sky", "yellow", "blue", "orange"]
 
 
 def plot_measure(
-    draws: xr.DataArray, table: pd.DataFrame, groups: pd.Series | None, ax: Axes | None
+    draws: xr.DataArray, table: pd.DataFrame, network: Network, color: str | None, ax: Axes | None
 ) -> Axes:
     """An interval for each node, or a histogram with its interval shaded."""
     label = str(draws.name).replace("_", " ")
+    color = color or MODEL_COLORS[0]
+    groups = None if is_color(color) and color not in network.nodes else network.attribute(color)
     if "node" in draws.dims:
         if len(table) > MOST_NODES:
-            label += f" (the {MOST_NODES} highest medians, of {len(table):,} nodes)"
+            label += f"\n(the {MOST_NODES} highest medians, of {len(table):,} nodes)"
             table = table.sort_values("median", ascending=False, kind="stable")[:MOST_NODES]
-        ax = plot_intervals(table, color=groups, ax=ax)
+        ax = plot_intervals(table, color=color if groups is None else groups, ax=ax)
         ax.locator_params(axis="x", integer=draws.dtype.kind == "i")
     else:
         ax, row = ax or plt.subplots(figsize=(5, 3))[1], table.iloc[0]
-        _histograms(ax, [draws.to_numpy()], row["observed"], [COLORS["blue"]])
+        shades = color_each([label], color if groups is None else MODEL_COLORS[0])
+        _histograms(ax, [draws.to_numpy()], row["observed"], shades)
         ax.axvspan(row["lower"], row["upper"], color=COLORS["grey"], alpha=0.2, lw=0, zorder=0)
         ax.set_ylabel("draws")
     ax.set_xlabel(label)
     return ax
 
 
-def plot_checks(checks: "Mapping[str, Check]", names: list[str], figure: Figure | None) -> Figure:
+def plot_checks(
+    checks: "Mapping[str, Check]", names: list[str], color: Any, figure: Figure | None
+) -> Figure:
     """A panel for each of `names`, with one colour for each check."""
     details = {name: [check.details(name) for check in checks.values()] for name in names}
     for name, tables in details.items():
         _require_same_network(name, tables)
-    columns = 2 if len(names) == 4 else min(len(names), 3)
-    rows = -(-len(names) // columns)
+    if color is None:
+        few = len(checks) <= len(MODEL_COLORS)
+        color = MODEL_COLORS[: len(checks)] if few else distinct_colors(len(checks))
+    colors = color_each(list(checks), color)
+    rows = -(-len(names) // 2)
     figure = figure or plt.figure()
-    figure.set_size_inches(7 if columns > 1 else 4.5, 0.4 + (2.2 if rows > 1 else 2.5) * rows)
-    figure.set_layout_engine("constrained")
-    colors = distinct_colors(len(checks))
-    if len(checks) == 2:  # Blue beside orange stands for two groups of nodes.
-        colors = [COLORS["purple"], COLORS["green"]]
+    figure.set_size_inches(6 if len(names) > 1 else 5, 0.8 + 2.2 * rows)
+    figure.set_layout_engine("constrained", h_pad=0.11)
 
     for number, (name, tables) in enumerate(details.items(), start=1):
-        ax, feature = figure.add_subplot(rows, columns, number), FEATURES[name]
+        cells = (number, 2 * rows) if number == len(names) else number  # an odd last one is wide
+        ax, feature = figure.add_subplot(rows, 2, cells), FEATURES[name]
         if feature.parts is None:
             draws = [check.draws[name].to_numpy() for check in checks.values()]
             _histograms(ax, draws, tables[0]["observed"].iloc[0], colors)
@@ -75,16 +85,22 @@ def plot_checks(checks: "Mapping[str, Check]", names: list[str], figure: Figure 
         else:
             _model_statistics(ax, [check.draws[name] for check in checks.values()], tables, colors)
         if failed := [label for label, check in checks.items() if check.table.loc[name, "failed"]]:
-            title = "fails" if len(checks) == 1 else f"fails: {literal(', '.join(failed))}"
-            ax.set_title(title, loc="right", fontsize="small", color=COLORS["red"], pad=3)
+            which = "both" if len(failed) == len(checks) == 2 else ", ".join(failed)
+            _mark(ax, "fails" if len(checks) == 1 else f"fails: {which}")
 
     handles = [
         Patch(color=color, alpha=0.6, lw=0, label=literal(label))
         for label, color in zip(checks, colors, strict=True)
     ]
     observed = Line2D([], [], color="black", label="observed")
-    figure.legend(handles=[*handles, observed], loc="outside upper center", ncols=4, frameon=False)
+    figure.legend(handles=[*handles, observed], loc="outside upper center", ncols=3, frameon=False)
     return figure
+
+
+def _mark(ax: Axes, text: str) -> None:
+    """Write in red under a panel's name."""
+    under: dict[str, Any] = {"xycoords": ax.xaxis.label, "ha": "center", "va": "top"}
+    ax.annotate(literal(fill(text, 28)), (0.5, -0.2), color=COLORS["red"], **under)
 
 
 def _require_same_network(name: str, tables: list[pd.DataFrame]) -> None:

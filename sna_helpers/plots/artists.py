@@ -3,12 +3,13 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
-TIE_COLOR = "#8C939B"
+NAME_SIZE = 10
+"""In points: the least that a phone shows legibly in a figure 6 inches wide."""
 HEAD_COLOR = "#5A6169"
 MOST_TIES_AVOIDED = 500
 COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -60,12 +61,11 @@ class Names(NodeArtist):
         radii: np.ndarray,
         ties: np.ndarray,
         names: dict[int, str],
-        size: float,
     ) -> None:
         super().__init__(xy, radii, ties)
         halo = [withStroke(linewidth=2.5, foreground="white")]
         self.texts = {
-            node: Text(text=name, size=size, ha="center", va="center", path_effects=halo)
+            node: Text(text=name, size=NAME_SIZE, ha="center", va="center", path_effects=halo)
             for node, name in names.items()
         }
 
@@ -99,12 +99,6 @@ class Names(NodeArtist):
         for text, spot in zip(self.texts.values(), _choose(spots, halves, cost), strict=True):
             text.set_position(spot)
             text.draw(renderer)
-
-
-def tie_lines(xy: np.ndarray, pairs: np.ndarray, width: float, dotted: bool) -> LineCollection:
-    """A line between the two nodes of each pair."""
-    style = ":" if dotted else "-"
-    return LineCollection(list(xy[pairs]), colors=TIE_COLOR, linewidths=width, ls=style, zorder=1)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -60,10 +60,10 @@ def color_by(choice: Any, table: pd.DataFrame) -> Coloring:
     """Colour the rows of a table by one colour, or by anything that `column` accepts."""
     if choice is None:
         choice = COLORS["blue"]
-    if isinstance(choice, str) and choice not in table and _is_color(choice):
+    if isinstance(choice, str) and choice not in table and is_color(choice):
         return Coloring([to_hex(COLORS.get(choice, choice))] * len(table))
     values = column(choice, table)
-    if all(isinstance(value, str) and value[:1] == "#" and _is_color(value) for value in values):
+    if all(isinstance(value, str) and value[:1] == "#" and is_color(value) for value in values):
         return Coloring(list(values))
     title = "" if values.name is None else literal(values.name)
     many_counts = values.dtype.kind in "iu" and values.nunique() > len(PALETTE)
@@ -82,9 +82,17 @@ def distinct_colors(count: int) -> list[str]:
     return (PALETTE if count <= len(PALETTE) else MANY_COLORS)[:count]
 
 
+def color_each(names: list[str], choice: Any) -> list[str]:
+    """A colour for each name, from one colour, a list or ``{name: colour}``."""
+    if isinstance(choice, str):
+        choice = [choice] * len(names)
+    chosen = column(choice, pd.DataFrame(index=names))
+    return [to_hex(COLORS.get(color, color)) for color in chosen]
+
+
 def legend_shape(ax: Axes, handles: list[Line2D]) -> dict[str, Any]:
     """Arguments for a compact legend, with as many columns as the axes have room for."""
-    widths = [24 + 5.5 * len(str(handle.get_label())) for handle in handles]
+    widths = [27 + 5.9 * len(str(handle.get_label())) for handle in handles]
     room = points(ax)[0]
     columns = len(handles) if sum(widths) <= room else int(room // max(widths))
     return {
@@ -104,7 +112,8 @@ def points(ax: Axes) -> tuple[float, float]:
     return box.width * 72 / ax.figure.dpi, box.height * 72 / ax.figure.dpi
 
 
-def _is_color(name: str) -> bool:
+def is_color(name: str) -> bool:
+    """Whether this names a colour of `COLORS`, or one that matplotlib knows."""
     return name in COLORS or is_color_like(name)
 
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ..errors import listing
-from .colors import Coloring, color_by, distinct_colors, legend_shape, points
+from .colors import Coloring, color_by, color_each, distinct_colors, legend_shape, points
 from .style import literal
 
 MAX_ROWS = 500
@@ -115,8 +115,7 @@ def _centre(table: pd.DataFrame) -> pd.Series:
 
 
 def _overlaid(frames: dict[str, pd.DataFrame], color: Any) -> list[Coloring]:
-    chosen = distinct_colors(len(frames)) if color is None else color
-    shades = color_by(chosen, pd.DataFrame(index=list(frames))).colors
+    shades = color_each(list(frames), distinct_colors(len(frames)) if color is None else color)
     return [
         Coloring([shade] * len(table), {literal(name): shade})
         for (name, table), shade in zip(frames.items(), shades, strict=True)
@@ -127,5 +126,5 @@ def _legend(ax: Axes, handles: list[Line2D]) -> float:
     """Put the legend above the first row, and return the room it needs as a share of the rows'."""
     shape = legend_shape(ax, handles)
     ax.legend(loc="upper right", **shape)
-    needed = 4 + 15 * np.ceil(len(handles) / shape["ncols"])
+    needed = 4 + 16 * np.ceil(len(handles) / shape["ncols"])
     return needed / max(points(ax)[1] - needed, needed)

@@ -8,18 +8,21 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.lines import Line2D
 
 from ..network import Network
-from .artists import TIE_COLOR, Arrowheads, Names, tie_lines
+from .artists import NAME_SIZE, Arrowheads, Names
 from .colors import color_by, column, legend_shape, points
 from .positions import arrange
 from .style import literal
 
 MAX_NAMES = 250
-AREA_FOR_A_NAME = 2_000  # square points of figure a node, below which names would crowd
+AREA_FOR_A_NAME = 2_400  # square points of figure a node, below which names would crowd
 AREA_FOR_INITIALS = 800
+TIE: dict[str, Any] = {"color": "#8C939B"}
+UNOBSERVED: dict[str, Any] = {"color": "#3D444C", "linestyle": (0, (1.2, 2.2))}
 CELL_COLORS = {"no tie": "#F1F3F5", "tie": "#1F2933", "unobserved": "#E69F00", "self": "#FFFFFF"}
 
 
@@ -59,7 +62,7 @@ def draw_network(
 ) -> Axes:
     """Draw nodes as circles and ties as lines, with an arrowhead at each receiver.
 
-    Unobserved pairs are faint dotted lines.
+    Unobserved pairs are dotted lines.
 
     Parameters
     ----------
@@ -102,7 +105,7 @@ def draw_network(
     room = np.prod(points(ax)) / network.size
     names = _names(labels, network, room)
     inside = size is None and room > AREA_FOR_INITIALS and _are_initials(names.values())
-    radius = np.clip(np.sqrt(room) / 8, 7, 12) if inside else np.clip(np.sqrt(room) / 7, 1, 7)
+    radius = np.clip(np.sqrt(room) / 8, 8, 12) if inside else np.clip(np.sqrt(room) / 7, 1, 7)
     radii = radius * scale
     ties = np.argwhere(network.ties)
 
@@ -113,16 +116,16 @@ def draw_network(
     if inside:
         for node, name in names.items():
             ink = "white" if np.dot(to_rgb(coloring.colors[node]), (3, 6, 1)) < 5 else "black"
-            font = {"color": ink, "size": radius / 2 + 5}
+            font = {"color": ink, "size": max(NAME_SIZE, radius / 2 + 5)}
             ax.text(x[node], y[node], name, font, ha="center", va="center_baseline")
     elif names:
-        ax.add_artist(Names(xy, radii, ties, names, 9 if room > 3_000 else 8)).set_zorder(4)
+        ax.add_artist(Names(xy, radii, ties, names)).set_zorder(4)
 
     beside = 14 if names and not inside else 0
     _frame(ax, xy, radii.max() + 2 + np.array([2.5 * beside, beside]))
     handles = coloring.explain(ax) if legend else []
     if legend and not network.is_complete:
-        handles.append(Line2D([], [], color=TIE_COLOR, ls=":", lw=1, label="unobserved pair"))
+        handles.append(Line2D([], [], lw=1, label="unobserved pair", **UNOBSERVED))
     if handles:
         # Numbers and True or False mean nothing without the attribute's name.
         bare = any(level[:1].isdigit() or level == "True" for level in coloring.levels)
@@ -178,7 +181,7 @@ def draw_matrix(
     else:
         ticks, names = groups.cumsum() - (groups + 1) / 2, [literal(name) for name in groups.index]
     _rule(ax, groups.cumsum()[:-1] - 0.5, len(rows), color="#0072B2", lw=1)
-    font = min(9.5, 0.7 * cell) if cell >= 8 else 9.5
+    font = min(NAME_SIZE, 0.85 * cell) if cell >= 8 else NAME_SIZE
     ax.set_yticks(ticks, names, size=font)
     ax.set_xticks(ticks, names, size=font, rotation=90 * any(len(name) > 2 for name in names))
     ax.tick_params(length=0)
@@ -192,8 +195,9 @@ def _draw_ties(
     ax: Axes, network: Network, xy: np.ndarray, radii: np.ndarray, radius: float
 ) -> None:
     width = np.clip(radius / 9, 0.35, 1.2)
-    for pairs, dotted in [(network.unobserved, True), (network.ties, False)]:
-        ax.add_collection(tie_lines(xy, np.argwhere(np.triu(pairs | pairs.T)), width, dotted))
+    for pairs, style in [(network.unobserved, UNOBSERVED), (network.ties, TIE)]:
+        ends = xy[np.argwhere(np.triu(pairs | pairs.T))]
+        ax.add_collection(LineCollection(list(ends), linewidths=width, zorder=1, **style))
     if network.directed:
         heads = Arrowheads(xy, radii, np.argwhere(network.ties), np.clip(radius, 3, 9))
         ax.add_artist(heads).set_zorder(2)

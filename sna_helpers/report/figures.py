@@ -25,30 +25,32 @@ SVG_STYLE: dict[Any, Any] = STYLE | {"svg.fonttype": "none", "svg.hashsalt": "re
 def draw_measure(figure: Figure, table: pd.DataFrame, measure: str, k: int) -> Figure:
     """Rows of `Findings.table`: intervals, and beside them any chances of a top place."""
     is_ranked = "p_top" in table
-    figure.set_size_inches(6.6, 1.2 + 0.21 * len(table))
+    figure.set_size_inches(6, 1.4 + 0.22 * len(table))
     figure.set_layout_engine("constrained")
     widths = [2.2, 1] if is_ranked else [1]
     axes = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0]
     rows = table.reset_index(drop=True)
-    plot_intervals(rows, color=COLORS["blue"], legend=False, ax=axes[0])
+    plot_intervals(rows, color=COLORS["green"], legend=False, ax=axes[0])
     axes[0].set_yticks(rows.index, [literal(short(name)) for name in table.index])
     axes[0].set_xlabel(measure)
-    axes[0].xaxis.set_major_locator(MaxNLocator(5, integer=measure.endswith("degree")))
-    keys = [Line2D([], [], color=COLORS["blue"], marker="o", ms=5, label="95% interval")]
+    axes[0].xaxis.set_major_locator(MaxNLocator(4, integer=measure.endswith("degree")))
+    keys = [Line2D([], [], color=COLORS["green"], marker="o", ms=5, label="95% interval")]
     if rows["observed"].notna().any():
         keys.append(Line2D([], [], label="observed", **OBSERVED))
     if len(strays := rows.loc[rows["outside"], "observed"]):
         keys += axes[0].plot(strays, strays.index, label="outside", **OUTSIDE)
     if is_ranked:
-        for column, label, color in (("p_top_k", f"top {k}", "sky"), ("p_top", "first", "black")):
+        for column, label, color in (
+            ("p_top_k", f"top {k}", "#A8DCCB"),
+            ("p_top", "first", "#00563F"),
+        ):
             if k > 1 or column == "p_top":
-                keys.append(
-                    axes[1].barh(rows.index, rows[column], 0.6, color=COLORS[color], label=label)
-                )
-        axes[1].set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel="probability")
+                keys.append(axes[1].barh(rows.index, rows[column], 0.6, color=color, label=label))
+        axes[1].set(xlim=(0, 1), xticks=[0, 1], xlabel="probability")
         axes[1].xaxis.set_major_formatter(PercentFormatter(1))
         axes[1].tick_params(axis="y", length=0)
-    figure.legend(handles=keys, loc="outside upper center", ncols=5, frameon=False, columnspacing=1)
+    compact: dict[str, Any] = {"columnspacing": 1, "handlelength": 1.2, "handletextpad": 0.4}
+    figure.legend(handles=keys, loc="outside upper center", ncols=5, frameon=False, **compact)
     return figure
 
 

@@ -62,7 +62,7 @@ def _draw_map(figure: Figure, report: Report) -> None:
     graph = report.graph
     busiest = sorted(graph, key=graph.degree, reverse=True)[:NODES_COMPARED]
     named = graph if len(graph) <= NODES_NAMED_ON_THE_MAP else busiest
-    figure.set_size_inches(6.6, 4.6)
+    figure.set_size_inches(6, 4.6)
     ax = draw_network(graph, labels={node: short(node) for node in named}, ax=figure.subplots())
     # A halo would turn each name from text into outlines, in a font that lacks many scripts.
     for names in ax.findobj(Names):

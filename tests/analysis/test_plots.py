@@ -2,6 +2,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import sna_helpers as sna
@@ -17,11 +18,11 @@ def close_figures():
 def test_a_check_draws_what_was_observed_and_marks_failures():
     figure = sna.check(model_3(), seed=1).plot()
     panels = {ax.get_xlabel(): ax for ax in figure.axes}
-    assert len(panels) == 12 and figure.get_figwidth() <= 7
+    assert len(panels) == 12 and figure.get_figwidth() <= 6
     assert panels["density"].lines[-1].get_xdata()[0] == pytest.approx(76 / 306)
     assert panels["indegree"].lines[-1].get_ydata()[13] == 1
-    assert panels["indegree centralization"].get_title("right") == "fails"
-    assert panels["density"].get_title("right") == ""
+    assert [text.get_text() for text in panels["indegree centralization"].texts] == ["fails"]
+    assert not panels["density"].texts
 
 
 def test_two_models_share_the_panels():
@@ -31,6 +32,14 @@ def test_two_models_share_the_panels():
     figure.draw_without_rendering()
     assert [text.get_text() for text in figure.legends[0].texts][1:] == ["Model 3", "observed"]
     assert len(figure.axes[0].patches) == 2 and not plt.get_fignums()
+
+
+@pytest.mark.parametrize("color", [["grey", "#009E73"], {"new": "green", "old": "grey"}])
+def test_each_model_can_be_given_its_colour(color):
+    check = sna.check(model_3(), "density", seed=1)
+    [ax] = check.plot(label="old", beside={"new": check}, color=color).axes
+    shades = [to_hex(patch.get_facecolor()).upper() for patch in ax.patches]
+    assert shades == [sna.COLORS["grey"], sna.COLORS["green"]]
 
 
 def test_checks_of_different_networks_do_not():
@@ -55,6 +64,14 @@ def test_node_intervals_are_named_and_coloured_by_an_attribute():
     ax = sna.intervals(model_3(), "degree", seed=1).plot("degree", color="country")
     assert [label.get_text() for label in ax.get_yticklabels()] == list(sna.load("websites"))
     assert [text.get_text() for text in ax.get_legend().texts] == ["UK", "US", "observed"]
+
+
+def test_intervals_take_one_colour_and_refuse_an_unknown_attribute():
+    found = sna.intervals(model_3(), ["degree", "density"], seed=1)
+    assert to_hex(found.plot("density", color="#123456").patches[0].get_facecolor()) == "#123456"
+    assert to_hex(found.plot("degree", color="#123456").collections[0].get_color()[0]) == "#123456"
+    with pytest.raises(ValueError, match="Did you mean 'country'"):
+        found.plot("degree", color="contry")
 
 
 def test_a_large_network_shows_its_highest_nodes_and_says_so():
