@@ -145,9 +145,7 @@ def check(
     [False, True]
     """
     network = require_fit(result).network
-    require_room(draws, network)
-    if draws < MIN_DRAWS:
-        raise ValueError(f"A check needs at least {MIN_DRAWS} draws to find a fault, not {draws}.")
+    require_room(draws, network, MIN_DRAWS)
     names = as_names(statistics) or default_statistics(network.directed)
     for name in names:
         if name not in FEATURES:

@@ -167,9 +167,11 @@ def require_fit(result: Fit) -> Fit:
     return result
 
 
-def require_room(draws: int, network: Network) -> None:
-    """Refuse more draws than there is memory to keep the node measures of."""
+def require_room(draws: int, network: Network, least: int = 1) -> None:
+    """Refuse too few draws, or more than there is memory to keep the node measures of."""
     require_count("draws", draws)
+    if draws < least:
+        raise ValueError(f"A check needs at least {least} draws to find a fault, not {draws}.")
     if draws * network.size > MAX_NODE_DRAWS:
         raise ValueError(
             f"The limit for {network.size:,} nodes is {MAX_NODE_DRAWS // network.size:,} draws, "

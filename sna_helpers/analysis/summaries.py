@@ -37,3 +37,11 @@ def excess(table: pd.DataFrame) -> np.ndarray:
 def is_outside(table: pd.DataFrame) -> pd.Series:
     """Whether each observed value lies outside its interval."""
     return pd.Series(excess(table) > 0, table.index, name="outside")
+
+
+def number(value: float) -> str:
+    """A value to three significant figures, with whole numbers in full and a dash for none."""
+    if np.isnan(value):
+        return "\N{EN DASH}"
+    value = round(value, 6) + 0.0
+    return f"{value:,.0f}" if abs(value) >= 100 or value.is_integer() else f"{value:#.3g}"

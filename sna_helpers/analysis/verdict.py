@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import listing
 from ..formula.specification import Specification
 from .statistics import FEATURES
-from .summaries import excess
+from .summaries import excess, number
 from .surprise import ALPHA
 
 
@@ -105,20 +105,11 @@ def _faults(failures: Mapping[str, pd.DataFrame]) -> list[str]:
             where = f"{np.count_nonzero(excess(details))} of {len(details)}; {node} has "
         else:
             lead = "Poorly reproduced"
-            where = (
-                "unreachable: "
-                if worst.name == np.inf
-                else f"the count at {_number(worst.name)} is "
-            )
-        observed, lower, upper = map(_number, (worst["observed"], worst["lower"], worst["upper"]))
+            part = worst.name if isinstance(worst.name, str) else f"{worst.name:g}"
+            where = "unreachable: " if worst.name == np.inf else f"the count at {part} is "
+        observed, lower, upper = map(number, (worst["observed"], worst["lower"], worst["upper"]))
         by_lead[lead].append(f"{feature.label} ({where}{observed} against {lower} to {upper})")
     return [f"{lead}: {', '.join(items)}." for lead, items in by_lead.items()]
-
-
-def _number(value: object) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def _advice(failures: Mapping[str, pd.DataFrame], specification: Specification) -> str:

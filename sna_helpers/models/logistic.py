@@ -1,7 +1,7 @@
 """Logistic regression of ties on covariates: Models 1 to 3 of Nemmers et al. (2019)."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import arviz as az
 import numpy as np
@@ -31,6 +31,12 @@ class LogisticFit(PairFit):
     """A fitted logistic regression."""
 
     design: Design
+    prior: NormalPrior | WishartPrior
+
+    @cached_property
+    def model(self) -> pm.Model:
+        """The PyMC model, whose variables have the names that they have in the posterior."""
+        return logistic_model(self.design, self.prior, self.errors)
 
     def log_odds(self, draws: np.ndarray, senders: np.ndarray, receivers: np.ndarray) -> np.ndarray:
         """(draw, pair): the coefficients of the draws times the covariates of the pairs."""
@@ -91,12 +97,12 @@ def fit_logistic(
         specification=specification,
         method="Bayesian logistic regression, sampled by NUTS",
         idata=idata,
-        model=model,
         notes=(belief.description, *counted, *errors.notes),
         errors=errors,
         diagonal=diagonal,
         row_of_pair=design.row_of_pair,
         design=design,
+        prior=belief,
     )
 
 
@@ -105,13 +111,14 @@ def prior_fit(
 ) -> LogisticFit:
     """The model before it has seen a tie, with draws from the prior in the posterior's place."""
     design = pool(specification)
-    coefficients = _resolve(specification, design, prior, diagonal=False).draw(draws, rng)
+    belief = _resolve(specification, design, prior, diagonal=False)
     return LogisticFit(
         specification=specification,
         method="draws from the prior",
-        idata=as_idata(coefficients[None], design.names),
+        idata=as_idata(belief.draw(draws, rng)[None], design.names),
         row_of_pair=design.row_of_pair,
         design=design,
+        prior=belief,
     )
 
 

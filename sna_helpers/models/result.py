@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from html import escape
 from numbers import Integral
 from typing import Any, ClassVar
@@ -58,8 +59,6 @@ class Fit(ABC):
     """How the model was fitted, in words."""
     idata: Any = None
     """The ArviZ ``DataTree`` of a Bayesian fit; the posterior holds ``coefficients``."""
-    model: Any = None
-    """The PyMC model, where there is one."""
     notes: tuple[str, ...] = ()
     """Sentences that belong beside the summary: the prior, or what was dropped and why."""
 
@@ -70,6 +69,11 @@ class Fit(ABC):
     def network(self) -> Network:
         """The network that was fitted."""
         return self.specification.network
+
+    @cached_property
+    def model(self) -> Any:
+        """The PyMC model, where there is one."""
+        return None
 
     @property
     def question(self) -> Question:

@@ -100,9 +100,7 @@ def uncertainty(
     if network.size < MIN_NODES:
         raise ValueError(f"Centrality needs at least {MIN_NODES} nodes, not {network.size}.")
     require_count("top", top)
-    require_room(draws, network)
-    if draws < MIN_DRAWS:
-        raise ValueError(f"A report needs at least {MIN_DRAWS} draws, not {draws}.")
+    require_room(draws, network, MIN_DRAWS)
     errors = ErrorRates(false_positive, false_negative)
     fixed, design_notes = _survey_design(network)
     left_out = (*fixed, *(() if network.directed else NEED_DIRECTION))

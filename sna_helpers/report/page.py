@@ -5,6 +5,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from ..analysis.statistics import FEATURES
+from ..analysis.summaries import number
 from ..plots.artists import Names
 from ..plots.networks import draw_network
 from ..reading import describe
@@ -27,9 +28,7 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        number=wording.number, chance=wording.chance, p_value=wording.p_value
-    )
+    environment.filters.update(number=number, chance=wording.chance, p_value=wording.p_value)
     description = describe(report.graph)
     return environment.get_template("template.html").render(
         report=report,

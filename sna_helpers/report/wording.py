@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..analysis.statistics import FEATURES
+from ..analysis.summaries import number
 from ..errors import listing
 from ..models.result import Question
 from .findings import Findings
@@ -38,14 +39,6 @@ INGREDIENTS = {
     "rsociality": "a random sociality effect",
     "euclidean": "a position in a latent space, in which distance makes a tie less likely",
 }
-
-
-def number(value: float) -> str:
-    """A value to three significant figures, with whole numbers in full and a dash for none."""
-    if np.isnan(value):
-        return "\N{EN DASH}"
-    value = round(value, 6) + 0.0
-    return f"{value:,.0f}" if abs(value) >= 100 or value.is_integer() else f"{value:#.3g}"
 
 
 def chance(probability: float) -> str:

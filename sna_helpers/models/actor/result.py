@@ -27,13 +27,10 @@ class ActorFit(PairFit):
 
     reported = ("sender_sd", "receiver_sd", "sociality_sd", "effect_correlation", "position_sd")
 
-    def __post_init__(self) -> None:
-        del self.model  # Uncovers the property below, so that PyMC loads only if it is asked for.
-
-    @cached_property  # type: ignore[misc]
+    @cached_property
     def model(self) -> Any:
         """The PyMC model, whose variables have the names that they have in the posterior."""
-        from .statement import actor_model
+        from .statement import actor_model  # Loads PyMC, which the fit itself did not need.
 
         return actor_model(self.specification, self.design, self.prior, self.traits, self.errors)
 
