@@ -70,12 +70,18 @@ def _solutions(page: Page) -> Iterator[str]:
 
 
 def _phone(page: Page) -> Iterator[str]:
+    images = page.locator("article img:visible")
+    full_widths = images.evaluate_all("all => all.map(image => image.width)")
     page.set_viewport_size({"width": PHONE, "height": 700})
     article = page.locator("article.bd-article")
     if article.evaluate("article => article.scrollWidth") > PHONE:
         yield "something is wider than a phone's screen, and does not scroll by itself"
-    if page.locator("article img:visible").evaluate_all(SQUEEZED):
+    if images.evaluate_all(SQUEEZED):
         yield "a figure loses its shape on a phone"
+    # The least size of text in `legibility` assumes that a figure has the whole screen.
+    for image, full_width in zip(images.all(), full_widths, strict=True):
+        if (width := image.evaluate("image => image.width")) < min(full_width, PHONE):
+            yield f"a figure gets only {width} of a phone's {PHONE} pixels"
 
 
 def _search(page: Page, address: str) -> Iterator[str]:

@@ -31,6 +31,7 @@ def test_a_damaged_book_fails_each_check(browser, site, tmp_path, monkeypatch):
     html = page.read_text("utf-8").replace("oninput=", "data-unused=")
     html = html.replace("solution dropdown", "solution").replace(r"\boldsymbol", r"\nosuch")
     extra = '<div style="width: 900px">Wide</div><script>missing()</script><b class="math">x</b>'
+    extra += "<style>figure { padding: 1rem !important }</style>"
     page.write_text(html.replace("<p>It has", f"{extra}<p>It has"), "utf-8")
 
     report = "\n".join(check_site.faults(tmp_path))
@@ -40,6 +41,7 @@ def test_a_damaged_book_fails_each_check(browser, site, tmp_path, monkeypatch):
         r"mistake: \nosuch",
         "not typeset: x",
         "wider than a phone",
+        "of a phone's 375 pixels",
         "missing is not defined",
         "nothing is found",
     ]:
