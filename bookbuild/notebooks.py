@@ -118,8 +118,7 @@ def _cells(blocks: Iterator[Tag], markdown: PlainMarkdown, solutions: bool) -> l
 
     for block in blocks:
         if block.has_attr("source"):
-            metadata = FOLDED if "tag_hide-input" in _classes(block) else {}
-            cells.append(new_code_cell(block["source"], metadata=metadata))
+            cells.append(_code(block))
             for caption in block.select("figcaption"):
                 caption.select(".caption-number")[0].name = "strong"
                 write(caption)
@@ -130,6 +129,16 @@ def _cells(blocks: Iterator[Tag], markdown: PlainMarkdown, solutions: bool) -> l
         else:
             write(block, new_cell=block.name == "h2")
     return cells
+
+
+def _code(box: Tag) -> NotebookNode:
+    if "tag_hide-input" not in _classes(box):
+        return new_code_cell(box["source"])
+    # JupyterLab shows the first line of a folded cell.
+    figure = box.select_one(".caption-number")
+    purpose = f" for {figure.text.strip()}" if figure else ""
+    hint = f"# Run this cell{purpose}. Click to see the code."
+    return new_code_cell(f"{hint}\n{box['source']}", metadata=FOLDED)
 
 
 def _workspace(exercise: Tag) -> str:

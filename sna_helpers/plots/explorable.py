@@ -128,6 +128,7 @@ def explore(
     options = [(_spell(value), index) for index, value in enumerate(values)]
     slider = ipywidgets.SelectionSlider(options=options, value=first, description=title)
     slider.style.description_width = "initial"
+    slider.layout = {"width": f"{frame(first).width}px", "max_width": "95%"}
     picture = ipywidgets.HTML(frame(first).html())
     slider.observe(lambda change: picture.set_trait("value", frame(change.new).html()), "value")
     return ipywidgets.VBox([slider, picture])

@@ -29,6 +29,13 @@ def test_the_prose_is_plain_markdown_with_everything_filled_in(site, edition):
     assert not re.search(r"glue|myst|\}`|```\{|:label:", unlinked)
 
 
+def test_a_folded_cell_says_what_it_is_for(site):
+    folded = [cell for cell in read(site, "with-solutions").cells if "jupyter" in cell.metadata]
+    assert [cell.source.splitlines()[0] for cell in folded] == [
+        f"# Run this cell for Figure 1.{number}. Click to see the code." for number in (1, 2)
+    ]
+
+
 def test_addresses_come_from_the_environment(site):
     written = text(read(site, "with-solutions"))
     assert "%pip install git+https://github.com/OWNER/REPO" in written
@@ -43,7 +50,7 @@ def test_the_edition_with_solutions_runs_and_gives_the_answer(site):
     notebook = read(site, "with-solutions")
     execution.run(notebook)
     assert execution.faults(notebook) == []
-    *_, slider, solution = execution.code_cells(notebook)
+    *_, slider, solution, _ = execution.code_cells(notebook)
     assert "application/vnd.jupyter.widget-view+json" in slider.outputs[0].data
     assert len(slider.outputs) == 1
     assert float(solution.outputs[0].data["text/plain"]) == 76 / 18
