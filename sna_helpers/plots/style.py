@@ -58,6 +58,7 @@ def use_style() -> None:
 
     mpl.rcParams.update(STYLE)
     pd.set_option("display.precision", 4, "display.max_columns", 20, "display.max_colwidth", 90)
+    pd.set_option("display.width", 100)  # as many characters as fit across a printed page
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")  # 0.5, not np.float64(0.5)
     if shell := get_ipython():
         shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
