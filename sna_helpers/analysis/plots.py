@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from ..network import Network
-from ..plots.colors import color_each, distinct_colors, is_color
+from ..plots.colors import as_hex, color_each, distinct_colors, is_color
 from ..plots.intervals import plot_intervals
 from ..plots.style import COLORS, literal
 from .statistics import FEATURES
@@ -35,18 +35,19 @@ def plot_measure(
 ) -> Axes:
     """An interval for each node, or a histogram with its interval shaded."""
     label = str(draws.name).replace("_", " ")
-    color = color or MODEL_COLORS[0]
-    groups = None if is_color(color) and color not in network.nodes else network.attribute(color)
+    groups = None
+    if color and (color in network.nodes or not is_color(color)):
+        groups, color = network.attribute(color), None
+    shade = as_hex(color or MODEL_COLORS[0])
     if "node" in draws.dims:
         if len(table) > MOST_NODES:
             label += f"\n(the {MOST_NODES} highest medians, of {len(table):,} nodes)"
             table = table.sort_values("median", ascending=False, kind="stable")[:MOST_NODES]
-        ax = plot_intervals(table, color=color if groups is None else groups, ax=ax)
+        ax = plot_intervals(table, color=shade if groups is None else groups, ax=ax)
         ax.locator_params(axis="x", integer=draws.dtype.kind == "i")
     else:
         ax, row = ax or plt.subplots(figsize=(5, 3))[1], table.iloc[0]
-        shades = color_each([label], color if groups is None else MODEL_COLORS[0])
-        _histograms(ax, [draws.to_numpy()], row["observed"], shades)
+        _histograms(ax, [draws.to_numpy()], row["observed"], [shade])
         ax.axvspan(row["lower"], row["upper"], color=COLORS["grey"], alpha=0.2, lw=0, zorder=0)
         ax.set_ylabel("draws")
     ax.set_xlabel(label)

@@ -28,6 +28,14 @@ class NodeArtist(Artist):
         point = np.asarray(renderer.points_to_pixels(1.0)).item()
         return self.get_transform().transform(self.xy), self.radii * point, point
 
+    def short_of_receivers(self, renderer: RendererBase, gap: float) -> np.ndarray:
+        """The spot on each tie, in pixels, that is `gap` points from its receiver's rim."""
+        centres, radii, point = self.on_page(renderer)
+        senders, receivers = self.ties.T
+        spans = centres[receivers] - centres[senders]
+        along = spans / np.maximum(np.linalg.norm(spans, axis=1, keepdims=True), 1e-9)
+        return centres[receivers] - along * (radii[receivers, None] + gap * point)
+
 
 class Arrowheads(NodeArtist):
     """A head for each tie, touching the rim of its receiver."""
@@ -38,13 +46,10 @@ class Arrowheads(NodeArtist):
 
     def triangles(self, renderer: RendererBase) -> np.ndarray:
         """The tip and the two barbs of each head, in pixels."""
-        centres, radii, point = self.on_page(renderer)
-        senders, receivers = self.ties.T
-        along = _unit(centres[receivers] - centres[senders])
-        tips = centres[receivers] - along * (radii[receivers, None] + 0.5 * point)
-        back = along * self.length * point
-        side = 0.3 * back[:, ::-1] * (1, -1)
-        return np.stack([tips, tips - back + side, tips - back - side], axis=1)
+        tips = self.short_of_receivers(renderer, 0.5)
+        bases = self.short_of_receivers(renderer, 0.5 + self.length)
+        side = 0.3 * (tips - bases)[:, ::-1] * (1, -1)
+        return np.stack([tips, bases + side, bases - side], axis=1)
 
     def draw(self, renderer: RendererBase) -> None:
         heads = PolyCollection(list(self.triangles(renderer)), facecolors=HEAD_COLOR, linewidths=0)
@@ -56,18 +61,17 @@ class Names(NodeArtist):
     """Each name beside its node, on the side where it hides least."""
 
     def __init__(
-        self,
-        xy: np.ndarray,
-        radii: np.ndarray,
-        ties: np.ndarray,
-        names: dict[int, str],
+        self, xy: np.ndarray, radii: np.ndarray, ties: np.ndarray, names: dict[int, str]
     ) -> None:
-        super().__init__(xy, radii, ties)
+        super().__init__(xy, radii, ties[:MOST_TIES_AVOIDED])
         halo = [withStroke(linewidth=2.5, foreground="white")]
         self.texts = {
             node: Text(text=name, size=NAME_SIZE, ha="center", va="center", path_effects=halo)
             for node, name in names.items()
         }
+
+    def get_children(self) -> list[Artist]:
+        return list(self.texts.values())
 
     def draw(self, renderer: RendererBase) -> None:
         centres, radii, point = self.on_page(renderer)
@@ -81,11 +85,10 @@ class Names(NodeArtist):
         # What a spot costs whatever the other names do: the nodes and ties it hides, and spill.
         spans = halves[:, None, None]
         hidden = _overlap(spots[:, :, None], spans, centres, radii[:, None] + 2 * point).sum(2)
-        senders, receivers = self.ties[:MOST_TIES_AVOIDED].T
+        senders, receivers = self.ties.T
         lines = np.linspace(centres[senders], centres[receivers], 20).reshape(-1, 2)
         # The end of a tie counts for more than its middle, since that is where its head is.
-        along = _unit(centres[receivers] - centres[senders])
-        heads = centres[receivers] - along * (radii[receivers, None] + 4 * point)
+        heads = self.short_of_receivers(renderer, 4)
         marks = np.concatenate([lines, heads])
         weights = np.repeat([point, 2.5 * point], [len(lines), len(heads)])[:, None]
         crossed = [
@@ -99,10 +102,6 @@ class Names(NodeArtist):
         for text, spot in zip(self.texts.values(), _choose(spots, halves, cost), strict=True):
             text.set_position(spot)
             text.draw(renderer)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
 def _spots(centres: np.ndarray, radii: np.ndarray, halves: np.ndarray) -> np.ndarray:

@@ -18,6 +18,12 @@ from .style import COLORS, literal
 PALETTE = [color for name, color in COLORS.items() if name != "black"]
 MANY_COLORS = [to_hex(mpl.colormaps["tab20"](index)) for index in range(20)]
 MISSING = "#FFFFFF"
+COMPACT_LEGEND: dict[str, Any] = {
+    "frameon": False,
+    "columnspacing": 1.0,
+    "handlelength": 1.2,
+    "handletextpad": 0.3,
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def color_by(choice: Any, table: pd.DataFrame) -> Coloring:
     if choice is None:
         choice = COLORS["blue"]
     if isinstance(choice, str) and choice not in table and is_color(choice):
-        return Coloring([to_hex(COLORS.get(choice, choice))] * len(table))
+        return Coloring([as_hex(choice)] * len(table))
     values = column(choice, table)
     if all(isinstance(value, str) and value[:1] == "#" and is_color(value) for value in values):
         return Coloring(list(values))
@@ -87,7 +93,7 @@ def color_each(names: list[str], choice: Any) -> list[str]:
     if isinstance(choice, str):
         choice = [choice] * len(names)
     chosen = column(choice, pd.DataFrame(index=names))
-    return [to_hex(COLORS.get(color, color)) for color in chosen]
+    return [as_hex(color) for color in chosen]
 
 
 def legend_shape(ax: Axes, handles: list[Line2D]) -> dict[str, Any]:
@@ -95,15 +101,7 @@ def legend_shape(ax: Axes, handles: list[Line2D]) -> dict[str, Any]:
     widths = [27 + 5.9 * len(str(handle.get_label())) for handle in handles]
     room = points(ax)[0]
     columns = len(handles) if sum(widths) <= room else int(room // max(widths))
-    return {
-        "handles": handles,
-        "ncols": max(1, columns),
-        "frameon": False,
-        "borderaxespad": 0,
-        "columnspacing": 1.0,
-        "handlelength": 1.2,
-        "handletextpad": 0.3,
-    }
+    return {"handles": handles, "ncols": max(1, columns), "borderaxespad": 0, **COMPACT_LEGEND}
 
 
 def points(ax: Axes) -> tuple[float, float]:
@@ -115,6 +113,11 @@ def points(ax: Axes) -> tuple[float, float]:
 def is_color(name: str) -> bool:
     """Whether this names a colour of `COLORS`, or one that matplotlib knows."""
     return name in COLORS or is_color_like(name)
+
+
+def as_hex(color: Any) -> str:
+    """A colour in one spelling. The names in `COLORS` come before matplotlib's."""
+    return to_hex(COLORS.get(color, color))
 
 
 def _by_scale(values: pd.Series, title: str) -> Coloring:

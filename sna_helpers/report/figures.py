@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from ..plots.colors import COMPACT_LEGEND
 from ..plots.intervals import OBSERVED, plot_intervals
 from ..plots.style import COLORS, STYLE, literal
 
@@ -49,8 +50,7 @@ def draw_measure(figure: Figure, table: pd.DataFrame, measure: str, k: int) -> F
         axes[1].set(xlim=(0, 1), xticks=[0, 1], xlabel="probability")
         axes[1].xaxis.set_major_formatter(PercentFormatter(1))
         axes[1].tick_params(axis="y", length=0)
-    compact: dict[str, Any] = {"columnspacing": 1, "handlelength": 1.2, "handletextpad": 0.4}
-    figure.legend(handles=keys, loc="outside upper center", ncols=5, frameon=False, **compact)
+    figure.legend(handles=keys, loc="outside upper center", ncols=5, **COMPACT_LEGEND)
     return figure
 
 

@@ -8,7 +8,9 @@ from matplotlib.colors import to_hex
 from scipy.spatial.distance import pdist
 
 import sna_helpers as sna
+from bookbuild.legibility import small_text
 from sna_helpers.plots.artists import Arrowheads, Names
+from sna_helpers.plots.style import STYLE
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -150,3 +152,13 @@ def test_the_matrix_can_be_grouped_by_an_attribute():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         sna.draw_network(sna.load("websites"), ax=plt.gca(), **options)
+
+
+@pytest.mark.parametrize("draw", [sna.draw_network, sna.draw_matrix])
+@pytest.mark.parametrize("name", ["websites", "sampson", "florentine_marriage"])
+def test_names_can_be_read_on_a_phone_until_the_figure_is_widened(draw, name):
+    with plt.rc_context(STYLE):
+        figure = draw(sna.load(name)).figure
+        assert small_text(figure) is None
+        figure.set_figwidth(6.2)
+        assert "has 10 points" in small_text(figure)
