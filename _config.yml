@@ -58,7 +58,7 @@ sphinx:
       makeindex: ""
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       printindex: ""
-      pxunit: 0.64bp  # so that a figure 7 inches wide just fits the page
+      pxunit: 0.72bp  # so that figures print at their true size
       sphinxsetup: verbatimwithframe=false, VerbatimColor={gray}{0.96}
       fontpkg: |
         \setmainfont{texgyrepagella}[Extension=.otf, UprightFont=*-regular, BoldFont=*-bold,

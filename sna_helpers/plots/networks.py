@@ -187,7 +187,7 @@ def draw_matrix(
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     if network.directed:
-        ax.set(xlabel="Receiver", ylabel="Sender")
+        ax.set(xlabel="receiver", ylabel="sender")
     return ax
 
 
