@@ -6,6 +6,7 @@ keeps its compiled code on disk, so nutpie is handed PyTensor's function instead
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ type LogDensity = Callable[[np.ndarray], tuple[float, np.ndarray]]
 """Maps a point to the log density there, and its gradient."""
 
 _compiled: dict[Hashable, Any] = {}
+_one_at_a_time = Lock()  # A PyTensor function stores its inputs, and fits in threads share it.
 
 
 def log_density(model: pm.Model, kind: Hashable) -> LogDensity:
@@ -48,7 +50,8 @@ def log_density(model: pm.Model, kind: Hashable) -> LogDensity:
     function, values = _compiled[kind], [data.get_value() for data in model.data_vars]
 
     def density(point: np.ndarray) -> tuple[float, np.ndarray]:
-        height, gradient = function(point, *values)
+        with _one_at_a_time:
+            height, gradient = function(point, *values)
         return float(height), gradient
 
     return density

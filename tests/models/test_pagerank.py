@@ -5,11 +5,16 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import softmax
 
 import sna_helpers as sna
 from sna_helpers.models.pagerank.likelihood import Cells, log_likelihood
-from sna_helpers.models.pagerank.transitions import draw_transitions, stationary_distributions
+from sna_helpers.models.pagerank.transitions import (
+    draw_transitions,
+    gammas,
+    stationary_distributions,
+)
 from sna_helpers.network import Network
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/paper_pagerank.json").read_text())
@@ -66,6 +71,14 @@ def test_transition_rows_match_importance_sampling():
     prior = rng.dirichlet(weights[0, 0], 1_000_000)
     likelihood = prior[:, 1] * (1 - prior[:, 0]) * (1 - prior[:, 2])
     assert ours.mean(axis=0) == pytest.approx(np.average(prior, 0, likelihood), abs=0.006)
+
+
+@pytest.mark.parametrize("shape", [0.004, 0.05, 0.5, 1.3])
+def test_gamma_variates_follow_scipys_distribution(shape):
+    variates = gammas(np.full(1_000_000, shape), np.random.default_rng(0))
+    shares = [0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999, 0.9999]
+    counts = np.bincount(np.digitize(variates, stats.gamma.ppf(shares, shape)))
+    assert stats.chisquare(counts, len(variates) * np.diff([0, *shares, 1])).pvalue > 0.01
 
 
 def test_stationary_distribution_survives_groups_that_barely_touch():
