@@ -7,6 +7,7 @@ from ...network import Network
 
 SMALLEST = 1e-300
 """The floor for probabilities that are positive but too small for a float."""
+MANY_NODES = 100
 SAFE_DEPTH = 37
 """A proposal under exp(-37) would be refused less than once in 10^16."""
 
@@ -24,7 +25,8 @@ def draw_transitions(
     shapes = (weights + network.ties).reshape(-1, network.size)
     rows, waiting = np.empty_like(shapes), np.arange(len(shapes))
     while len(waiting):
-        proposed = gammas(shapes[waiting], rng)
+        shape = shapes[waiting]
+        proposed = gammas(shape, rng) if network.size > MANY_NODES else rng.standard_gamma(shape)
         proposed /= proposed.sum(axis=1, keepdims=True)
         rows[waiting] = proposed
         proposed *= non_ties[waiting % network.size]
