@@ -44,6 +44,8 @@ pdf: $(READY)
 		{ echo "The PDF needs xelatex and latexmk: see book/appendices/setting-up.md."; exit 1; }
 	$(BUILD) --builder latex
 	$(MAKE) -C _build/latex LATEXMKOPTS=-silent LATEXOPTS=-halt-on-error
+	@! grep -a "too high) has occurred" _build/latex/book.log || \
+		{ echo "Something runs off the foot of a page: see _build/latex/book.log."; exit 1; }
 	@echo "The PDF is _build/latex/book.pdf"
 
 # ruff finds any name in a notebook that only a removed cell defined.

@@ -71,7 +71,8 @@ sphinx:
         \setcounter{secnumdepth}{0}
         \newcommand{\bookappendices}{\appendix\part*{Appendices}\addcontentsline{toc}{part}{Appendices}}
         \newenvironment{sphinxclasscell_output}{\sphinxsetup{VerbatimColor={gray}{1}}\fvset{fontsize=\footnotesize}}{}
-        \AtBeginDocument{\setlength{\tymin}{60pt}\renewcommand{\sectionmark}[1]{}
+        \AtBeginEnvironment{longtable}{\small\renewcommand{\thetable}{}}
+        \AtBeginDocument{\renewcommand{\sectionmark}[1]{}
           \renewcommand{\chaptermark}[1]{\markboth{#1}{#1}}}
         \renewenvironment{sphinxthebibliography}[1]
           {\list{}{\leftmargin=2em \itemindent=-2em}\renewcommand{\makelabel}[1]{}}{\endlist}

@@ -30,6 +30,8 @@ def arrange(app: Sphinx, book: nodes.document, root: str) -> None:
         if "cell_input" in cell["classes"] and "tag_hide-input" in cell.parent["classes"]:
             cell.parent.remove(cell)
     _number_exercise_links(app, book)
+    for table in list(book.findall(nodes.table)):
+        _fit_table(table)
     front = book.next_node(nodes.section)
     parts = [box for box in book.findall(nodes.compound) if "toctree-wrapper" in box["classes"]]
     for part in parts:
@@ -55,6 +57,18 @@ def _number_exercise_links(app: Sphinx, book: nodes.document) -> None:
             link.replace_self(
                 nodes.raw("", rf"\hyperref[exercise:{label}]{{{title}}}", format="latex")
             )
+
+
+def _fit_table(table: nodes.table) -> None:
+    """Let a table run on over pages, and share the width among its columns by what they hold."""
+    rows = [[cell.astext() for cell in row] for row in table.findall(nodes.row)]
+    widths = []
+    for column in zip(*rows, strict=True):
+        longest_word = max(map(len, " ".join(column).split()), default=0)
+        widths.append(round(max(min(longest_word, 22), 2.5 * max(map(len, column)) ** 0.5)) + 3)
+    columns = (rf">{{\raggedright\arraybackslash}}\X{{{w}}}{{{sum(widths)}}}" for w in widths)
+    table["classes"].append("longtable")
+    table.replace_self([addnodes.tabular_col_spec(spec="".join(columns)), table.deepcopy()])
 
 
 def _latex(code: str) -> nodes.raw:

@@ -9,6 +9,7 @@ def test_the_printed_book_has_parts_and_frames_but_no_folded_code(sample_book):
     assert sorted(landmarks, key=tex.index) == landmarks
     assert tex.count(r"\sphinxincludegraphics") == 3
     assert "(Printed with the slider for least ties at 2.)" in tex
+    assert tex.count(r"\begin{longtable}") == 1  # so that no table runs off the foot of a page
     assert r"use\PYGZus{}style" in tex
     assert tex.count(r"draw\PYGZus{}network") == 1  # in the solution, where it is not folded
     assert f"{'a' * 45}  {'b' * 45}" in tex  # a table as wide as the page is not broken
