@@ -1,6 +1,6 @@
 """Sample a PyMC model with nutpie's NUTS.
 
-``nutpie.compile_pymc_model`` would take seconds over each new formula, in every process. PyTensor
+``nutpie.compile_pymc_model`` takes seconds for each size of model, in every process. PyTensor
 keeps its compiled code on disk, so nutpie is handed PyTensor's function instead.
 """
 
