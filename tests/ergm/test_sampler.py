@@ -1,4 +1,5 @@
 import _thread
+import signal
 from threading import Timer
 
 import numpy as np
@@ -77,7 +78,10 @@ def test_a_guarded_chain_that_runs_away_starts_afresh():
     assert sampler.tie_counts.tolist() == [203]
 
 
-def test_an_endless_run_can_be_interrupted():
+def test_an_endless_run_can_be_interrupted(request):
+    # A job that a shell starts in the background inherits an ignored Ctrl-C.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     sampler, coefficients = sampler_of(FIVE, "edges + triangle"), np.zeros(2)
     sampler.sample(coefficients, 1, 1)
     Timer(0.05, _thread.interrupt_main).start()
