@@ -61,7 +61,8 @@ def log_likelihood(
     factor_slopes, place_slopes = np.zeros(factors.shape), np.zeros(places.shape)
     row_slopes = np.zeros(len(row_odds))
     odds, surprise = np.full((2, n), row_odds[0]), np.empty((2, n))
-    squared, pull, chance = np.empty(n), np.empty(n), np.empty(n)
+    squared, distance, nearness = np.empty(n), np.empty(n), np.empty(n)
+    pull, chance = np.empty(n), np.empty(n)
     total = reciprocity_slope = 0.0
 
     for lap in range(len(evidence)):
@@ -76,22 +77,24 @@ def log_likelihood(
             here, there = places[axis], places[axis, step:]
             for i in range(n):
                 squared[i] += (there[i] - here[i]) ** 2
+        # A loop of its own, so that the processor can overlap many of these long calculations.
+        for i in range(n):
+            distance[i] = np.sqrt(squared[i])
+            nearness[i] = _exp_of_minus(distance[i])
 
         sends, receives = factors[0], factors[1]
         partner_sends, partner_receives = factors[0, step:], factors[1, step:]
         product = 1.0
         for i in range(n):
-            distance = np.sqrt(squared[i])
-            nearness = _exp_of_minus(distance)
-            forth = odds[0, i] * sends[i] * partner_receives[i] * nearness
-            back = odds[1, i] * partner_sends[i] * receives[i] * nearness * directed
+            forth = odds[0, i] * sends[i] * partner_receives[i] * nearness[i]
+            back = odds[1, i] * partner_sends[i] * receives[i] * nearness[i] * directed
             likelihood, surprise_forth, surprise_back, surprise_both = _one_pair(
                 forth, back, boost, evidence[lap, 0, i], evidence[lap, 1, i]
             )
             chance[i] = likelihood
             product *= likelihood
             surprise[0, i], surprise[1, i] = surprise_forth, surprise_back
-            pull[i] = (surprise_forth + surprise_back) / distance
+            pull[i] = (surprise_forth + surprise_back) / distance[i]
             reciprocity_slope += surprise_both
         # One logarithm serves a whole lap, unless its product has underflowed.
         total += np.log(product) if product > 1e-300 else np.log(chance).sum()
