@@ -150,21 +150,23 @@ def _validate(graph: nx.Graph) -> None:
 
 
 def _unobserved_pairs(graph: nx.Graph) -> list[tuple[Hashable, Hashable]]:
-    """The unobserved pairs, unless they go by other names and would pass for non-ties."""
+    """The unobserved pairs, unless some go by other names and would pass for non-ties."""
     pairs = list(graph.graph.get("unobserved", ()))
-    is_subgraph = nx.is_frozen(graph) or set(graph) <= set(graph.graph.get("roster", ()))
-    if pairs and not is_subgraph and not any(node in graph for pair in pairs for node in pair):
+    absent = {repr(node) for pair in pairs for node in pair if node not in graph}
+    # A subgraph inherits its parent's pairs, and may rightly lack some of their nodes.
+    roster = graph.graph.get("roster")
+    is_subgraph = set(graph) <= set(roster) if roster else nx.is_frozen(graph)
+    if absent and not is_subgraph:
         raise ValueError(
-            f"graph.graph['unobserved'] holds pairs such as {pairs[0]!r}, but names no node of "
-            f"the graph, whose first is {next(iter(graph))!r}. If the nodes were renamed, rename "
-            "the pairs too. If those nodes were removed, set it to set()."
+            f"graph.graph['unobserved'] names {listing(sorted(absent), 5)}, which the graph "
+            f"lacks (its first node is {next(iter(graph))!r}). If nodes were renamed or misspelt, "
+            "rename the pairs too. If they were removed, remove their pairs from that set."
         )
     return pairs
 
 
 def _mark(pairs: Any, position: Mapping[Hashable, int], directed: bool) -> np.ndarray:
     """A Boolean matrix that is True at `pairs`, self-pairs apart."""
-    # A subgraph inherits its parent's unobserved pairs, so some may name absent nodes.
     cells = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
     marked = np.zeros((len(position), len(position)), dtype=bool)
     marked[tuple(np.array(cells, dtype=int).reshape(-1, 2).T)] = True

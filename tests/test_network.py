@@ -62,18 +62,35 @@ def test_bad_graphs_name_the_cause(graph, cause):
         Network.from_graph(graph)
 
 
-def test_unobserved_pairs_are_not_lost_when_nodes_are_renamed():
+def read_with_a_gap():
     ties = pd.DataFrame({"from": list("ABC"), "to": list("BCD"), "value": ["1", "1", "NA"]})
-    graph = sna.read_network(ties, directed=False)
-    with pytest.raises(ValueError, match="rename the pairs too"):
-        sna.graph_measures(nx.convert_node_labels_to_integers(graph))
-    with pytest.raises(ValueError, match=r"such as \(1, 3\).*first is '1'"):
-        sna.graph_measures(nx.Graph(["12", "23"], unobserved={(1, 3)}))
+    return sna.read_network(ties, directed=False)
+
+
+@pytest.mark.parametrize(
+    ("graph", "absent"),
+    [
+        (nx.convert_node_labels_to_integers(read_with_a_gap()), "'C', 'D'"),
+        (nx.relabel_nodes(read_with_a_gap(), {"D": "Dan"}), "'D'"),
+        (nx.relabel_nodes(read_with_a_gap(), {"D": "Dan"}).subgraph(["C", "Dan"]), "'D'"),
+        (nx.Graph(["12", "23"], unobserved={(1, 3)}), "1, 3"),
+        (nx.Graph(["AB", "BC"], unobserved={("A", "c")}), "'c'"),
+    ],
+    ids=["all renamed", "one renamed", "renamed and cut", "numbers for text", "misspelt"],
+)
+def test_an_unobserved_pair_under_another_name_is_not_taken_for_a_non_tie(graph, absent):
+    with pytest.raises(ValueError, match=f"names {absent}, which .* rename the pairs too"):
+        sna.graph_measures(graph)
+
+
+def test_renaming_the_pairs_too_keeps_them_unobserved():
+    graph = nx.relabel_nodes(read_with_a_gap(), {"D": "Dan"})
+    graph.graph["unobserved"] = {("C", "Dan")}
+    assert sna.describe(graph).unobserved == 1
 
 
 def test_a_part_that_holds_no_unobserved_pair_is_complete():
-    ties = pd.DataFrame({"from": list("ABC"), "to": list("BCD"), "value": ["1", "1", "NA"]})
-    read = sna.read_network(ties, directed=False)
+    read = read_with_a_gap()
     read.remove_nodes_from("CD")
     by_hand = nx.Graph(["AB", "BC", "DE"], unobserved={("C", "D")}).subgraph("AB")
     assert Network.from_graph(read).is_complete
