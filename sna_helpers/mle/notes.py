@@ -26,7 +26,9 @@ def explain(model: Model, estimate: Estimate) -> list[str]:
             "improves as they grow. NaN marks one that then makes no difference."
         )
     if causes:
-        notes.append("Merge or drop what is concerned, or use fit, whose prior keeps all finite.")
+        notes.append(
+            "Merge or drop those levels or terms, or use fit, whose prior keeps them finite."
+        )
     for name in names[(limits == 0) & ~estimate.free]:
         notes.append(f"{name} is at its least value, 0, and has no standard error.")
     if not model.network.is_complete:
