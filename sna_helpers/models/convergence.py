@@ -54,6 +54,7 @@ def run_until_converged(
     budget: int,
     advice: str,
     acceptances: Sequence[float] = (0.8, 0.95, 0.99),
+    patient: bool = True,
 ) -> Arrays:
     """Double the length of the chains until they pass, or stop with the reason.
 
@@ -69,6 +70,9 @@ def run_until_converged(
         What the error suggests.
     acceptances
         Too many divergences throw the draws away, and send the chains on to the next of these.
+    patient
+        If not, give up once effective draws come too slowly for the budget to supply enough.
+        Such chains do sometimes recover, so this is for callers with another model to try.
     """
     untried, kept = list(acceptances), None
     while True:
@@ -79,14 +83,15 @@ def run_until_converged(
         if divergent_share >= MAX_DIVERGENT_SHARE and untried:
             kept = None
             continue
-        if not (reason := why_unconverged(judge(kept), divergent_share)):
+        diagnostics = judge(kept)
+        if not (reason := why_unconverged(diagnostics, divergent_share)):
             return kept
         length = next(iter(kept.values())).shape[1]
+        moves = length * spacing
+        too_slow = not patient and diagnostics["ess"].min() * budget / moves < MIN_ESS
         # Longer chains cure slow mixing, but not divergences that outlast the shortest steps.
-        if 2 * length * spacing > budget or divergent_share >= HOPELESS_SHARE:
-            raise ConvergenceError(
-                f"After {CHAINS} chains of {length * spacing:,} moves, {reason}. {advice}"
-            )
+        if 2 * moves > budget or too_slow or divergent_share >= HOPELESS_SHARE:
+            raise ConvergenceError(f"After {CHAINS} chains of {moves:,} moves, {reason}. {advice}")
         if length >= MOST_KEPT:
             kept = {name: values[:, ::2] for name, values in kept.items()}
             spacing, length = 2 * spacing, (length + 1) // 2

@@ -10,6 +10,7 @@ from .priors import Prior, validate_prior
 from .reporting import ErrorRates
 from .result import Fit, require_count
 
+DEFAULT_DRAWS = 1000
 # Four shorter chains could hardly hold the effective draws that convergence needs.
 MIN_DRAWS = 100
 
@@ -19,7 +20,7 @@ def fit(
     formula: str,
     *,
     prior: Prior = None,
-    draws: int = 1000,
+    draws: int = DEFAULT_DRAWS,
     diagonal: bool = False,
     false_positive: float = 0.0,
     false_negative: float = 0.0,

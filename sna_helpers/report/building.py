@@ -1,7 +1,7 @@
 """`uncertainty`: fit, check, and report only what the check and the survey's design allow."""
 
-from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from numbers import Integral
 
 import networkx as nx
@@ -11,9 +11,11 @@ from ..analysis.checks import MIN_DRAWS, Check, check_against
 from ..analysis.intervals import Intervals, intervals, intervals_of, require_room
 from ..analysis.statistics import default_statistics
 from ..errors import ConvergenceError
+from ..formula.specification import specify
 from ..measures import Ledger, Stack
-from ..models.fitting import fit
-from ..models.priors import Prior
+from ..models.actor import fit_actor
+from ..models.fitting import DEFAULT_DRAWS, fit
+from ..models.priors import Prior, validate_prior
 from ..models.reporting import ErrorRates
 from ..models.result import Fit, require_count
 from ..network import Network, Seed
@@ -110,14 +112,10 @@ def uncertainty(
     tests = [t for t in default_statistics(network.directed) if t.split("_")[0] not in fixed]
 
     rng = np.random.default_rng(seed)
-
-    def fit_formula(text: str) -> Fit:
-        return fit(graph, text, prior=prior, **vars(errors), seed=rng)
-
     if formula is None:
-        result, model_notes = _fit_default(fit_formula, network.directed)
+        result, model_notes = _fit_default(graph, prior, errors, rng)
     else:
-        result, model_notes = fit_formula(formula), []
+        result, model_notes = fit(graph, formula, prior=prior, **vars(errors), seed=rng), []
 
     # One pass serves both, so the check is of the very replicates that are reported.
     ledger, stacks = Ledger(measures, draws), result.shown_stacks(draws, rng)
@@ -142,18 +140,22 @@ def uncertainty(
     )
 
 
-def _fit_default(fit_formula: Callable[[str], Fit], directed: bool) -> tuple[Fit, list[str]]:
+def _fit_default(
+    graph: nx.Graph, prior: Prior, errors: ErrorRates, rng: np.random.Generator
+) -> tuple[Fit, list[str]]:
     """The actor model, with a third dimension if no single flat map suits the ties."""
-    formula = DIRECTED_FORMULA if directed else UNDIRECTED_FORMULA
+    validate_prior(prior)
+    formula = DIRECTED_FORMULA if graph.is_directed() else UNDIRECTED_FORMULA
+    sample = partial(fit_actor, prior=prior, draws=DEFAULT_DRAWS, errors=errors, rng=rng)
     try:
-        return fit_formula(formula), []
+        return sample(specify(graph, formula), patient=False), []
     except ConvergenceError:
         # Groups that must lie on one side of each other in a plane can pass each other in space.
         note = (
             "The chains did not converge with positions in two dimensions, as happens when "
             "several maps fit the ties. The model was therefore fitted with three."
         )
-        return fit_formula(formula.replace("d=2", "d=3")), [note]
+        return sample(specify(graph, formula.replace("d=2", "d=3"))), [note]
 
 
 def _survey_design(network: Network) -> tuple[dict[str, str], list[str]]:

@@ -6,7 +6,7 @@ from sna_helpers import ConvergenceError
 from sna_helpers.models.convergence import diagnose, run_until_converged, why_unconverged
 
 
-def run(make, budget=16_000, draws=100):
+def run(make, budget=16_000, draws=100, **options):
     """Drive chains whose draws come from `make`. Return what is kept, and each request."""
     rng, requests = np.random.default_rng(1), []
 
@@ -20,9 +20,8 @@ def run(make, budget=16_000, draws=100):
     def judge(kept):
         return diagnose(kept["x"], ["x"])
 
-    return run_until_converged(
-        tune, judge, draws=draws, budget=budget, advice="Try this."
-    ), requests
+    options |= {"draws": draws, "budget": budget, "advice": "Try this."}
+    return run_until_converged(tune, judge, **options), requests
 
 
 def test_short_chains_are_doubled_and_keep_their_draws():
@@ -41,6 +40,16 @@ def test_chains_that_stay_in_different_modes_are_thinned_and_then_refused():
     with pytest.raises(ConvergenceError, match=r"8,000 moves, R-hat of x is .* Try this\."):
         run(two_modes, budget=8000, draws=1000)
     assert spacings == [1, 1, 2, 4]
+
+
+def test_an_impatient_run_gives_up_on_stuck_chains_but_not_on_short_ones():
+    def two_modes(noise, *_):
+        return {"x": noise + np.array([-9, -9, 9, 9])[:, None, None]}
+
+    with pytest.raises(ConvergenceError, match="1,000 moves, R-hat of x"):
+        run(two_modes, budget=8000, draws=1000, patient=False)
+    _, requests = run(lambda noise, *_: {"x": noise}, draws=20, patient=False)
+    assert requests == run(lambda noise, *_: {"x": noise}, draws=20)[1]
 
 
 def test_draws_with_divergences_are_thrown_away():

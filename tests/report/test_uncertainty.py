@@ -5,8 +5,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from sna_helpers import ConvergenceError, fit, load, node_measures, uncertainty
-from sna_helpers.models.actor import MAX_NODES
+from sna_helpers import ConvergenceError, load, node_measures, uncertainty
+from sna_helpers.models.actor import MAX_NODES, fit_actor
 from sna_helpers.models.result import Question
 
 AWKWARD = {"US-National": "<script>x</script>", "UK-National": r"$\bad$ & 北京", "MIT": "{{ 7*7 }}"}
@@ -153,12 +153,16 @@ def test_refusals(graph, options, cause):
 
 
 def test_only_the_default_model_gets_a_third_dimension_when_two_do_not_converge(monkeypatch):
-    def stuck_in_a_plane(graph, formula, **options):
-        if "d=2" in formula:
-            raise ConvergenceError("R-hat is too high.")
-        return fit(graph, formula, **options)
+    attempts = []
 
-    monkeypatch.setattr("sna_helpers.report.building.fit", stuck_in_a_plane)
+    def stuck_in_a_plane(specification, patient=True, **options):
+        attempts.append(patient)
+        if "d=2" in specification.formula:
+            raise ConvergenceError("R-hat is too high.")
+        return fit_actor(specification, patient=patient, **options)
+
+    monkeypatch.setattr("sna_helpers.report.building.fit_actor", stuck_in_a_plane)
+    monkeypatch.setattr("sna_helpers.models.actor.fit_actor", stuck_in_a_plane)
     families = load("florentine_marriage")
     report = uncertainty(families, seed=1)
     assert report.fit.positions().sizes["axis"] == 3
@@ -166,3 +170,5 @@ def test_only_the_default_model_gets_a_third_dimension_when_two_do_not_converge(
     assert "euclidean(d=3)" in report.methods
     with pytest.raises(ConvergenceError):
         uncertainty(families, "edges + euclidean(d=2)", seed=1)
+    # Only the attempt that has another to follow it may give up early.
+    assert attempts == [False, True, True]

@@ -23,6 +23,8 @@ MAX_NODES = 400
 MAX_DESIGN_CELLS = 2_000_000
 MOST_MOVES = 32_000
 MOST_MOVES_TIMES_NODES = 2_000_000
+LEAST_BUDGET = 8_000
+"""A move costs more in a large network, but its chains need no fewer of them."""
 
 
 def fit_actor(
@@ -32,6 +34,7 @@ def fit_actor(
     draws: int,
     errors: ErrorRates,
     rng: np.random.Generator,
+    patient: bool = True,
 ) -> ActorFit:
     """Sample the posterior of a formula of covariates, ``mutual`` and actor effects.
 
@@ -56,9 +59,14 @@ def fit_actor(
         quantities = [kept["coefficients"], kept["parameters"], kept["degrees"]]
         return diagnose(np.dstack(quantities), judged)
 
-    budget = min(MOST_MOVES, MOST_MOVES_TIMES_NODES // max(problem.nodes, 1))
+    budget = min(MOST_MOVES, max(LEAST_BUDGET, MOST_MOVES_TIMES_NODES // max(problem.nodes, 1)))
     kept = run_until_converged(
-        partial(tune, chains), judge, draws=draws, budget=budget, advice=_advice(traits)
+        partial(tune, chains),
+        judge,
+        draws=draws,
+        budget=budget,
+        advice=_advice(traits),
+        patient=patient,
     )
     idata = as_idata(kept["coefficients"], names, **{name: kept[name] for name in Move._fields})
     idata.posterior.update(traits.label(network, kept["parameters"], kept["traits"]))
