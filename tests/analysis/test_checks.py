@@ -60,7 +60,8 @@ def test_the_model_that_made_the_network_fails_one_time_in_twenty(directed):
 def test_model_3_seldom_fails_on_its_own_replicates():
     websites, failures = sna.load("websites"), 0
     for seed, replicate in enumerate(model_3().replicate(30, seed=1)):
-        result = sna.fit(sna.to_graph(replicate, websites), MODEL_3, prior="wishart", seed=seed)
+        graph = sna.to_graph(replicate, websites)
+        result = sna.fit(graph, MODEL_3, prior="wishart", draws=400, seed=seed)
         failures += not sna.check(result, draws=200, seed=seed).passed
     assert failures <= 3
 

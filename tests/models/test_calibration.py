@@ -11,7 +11,9 @@ REPETITIONS = {"logistic": 60, "Dirichlet": 60, "ERGM": 15, "p2": 15, "actor": 1
 @pytest.mark.parametrize("name", CASES)
 def test_true_values_fall_uniformly_in_the_posterior(name):
     repetitions = REPETITIONS[name.partition(",")[0]]
-    shares = shares_below_truth(CASES[name](), repetitions)
+    case = CASES[name]()
+    # Shorter chains to start with. They still run on until they have converged.
+    shares = shares_below_truth(replace(case, fit=partial(case.fit, draws=400)), repetitions)
     assert len(shares) >= 0.9 * repetitions
     assert uniformity(shares) > 0.005
 
