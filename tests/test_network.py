@@ -79,8 +79,11 @@ def read_with_a_gap():
     ids=["all renamed", "one renamed", "renamed and cut", "numbers for text", "misspelt"],
 )
 def test_an_unobserved_pair_under_another_name_is_not_taken_for_a_non_tie(graph, absent):
-    with pytest.raises(ValueError, match=f"names {absent}, which .* rename the pairs too"):
+    with pytest.raises(
+        ValueError, match=f"names {absent}, which .* rename the pairs too"
+    ) as refusal:
         sna.graph_measures(graph)
+    assert f"first node is {next(iter(graph))!r}" in str(refusal.value)
 
 
 def test_renaming_the_pairs_too_keeps_them_unobserved():
